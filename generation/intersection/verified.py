@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 from statistics import mean
 from typing import Any
 
@@ -17,39 +18,40 @@ from generation.systems import Generated
 NONE_ENTAILED = "The model found no candidate that both sentences entail."
 
 _CANDIDATES_EACH, _TRIMMINGS = 5, 10
-_SURE, _LIKELY = 0.98, 0.5
+_LESSER_CAUTIONS = (1.5, 0.2)
+_LIKELY = 0.5
+_DOUBT_COST = 6  # One percent of doubt weighs as much as six percent of the common words.
+_SLACK = 0.02  # A later candidate that could gain no more than this is not worth a check.
 _MAX_CHECKS = 16
 # What a candidate's origin costs it, as a share of the common words. The lattice decoders keep
 # every common word and seldom make a sentence of them, so they win only if they also read well.
-_DARING_COST, _TRIMMING_COST, _HYBRID_COST, _RANK_COST = 0.05, 0.05, 0.5, 0.03
-_FLUENCY_WEIGHT = 0.4
+_DARING_COST, _TRIMMING_COST, _HYBRID_COST, _RANK_COST = 0.05, 0.05, 0.5, 0.015
+_FLUENCY_WEIGHT = 0.25
 _VAGUENESS_COST = 0.15
 _ONE_SIDED_COST = 0.03  # For each word of one input alone, which the model may let through.
 _VAGUE = re.compile(r"\bsome(?:one|thing)\b|\binvolving\b|\bthere (?:is|are|was|were)\b", re.I)
-_TOPICS = "There is news about"  # Any real clause comes first.
 
 
 def generate(sentences: Sequence[str], **options: Any) -> list[Generated]:
-    ranked = _ranked(sentences)
-    checked = []
-    for text in ranked[:_MAX_CHECKS]:
-        checked.append((min(entailment(sentences, text)), text))
-        if checked[-1][0] >= _SURE:
+    if not (ranked := _ranked(sentences)):
+        return [syntax.empty_output(sentences)]
+    best, output = -inf, Generated("", details={"note": NONE_ENTAILED})
+    for merit, text in ranked[:_MAX_CHECKS]:
+        if merit - _SLACK <= best:
             break
-    chance, text = max(checked, default=(0, ""))
-    if chance >= _LIKELY:
-        return [Generated(text, details={"entailment": round(chance, 2)})]
-    return [
-        Generated("", details={"note": NONE_ENTAILED}) if ranked else syntax.empty_output(sentences)
-    ]
+        chance = min(entailment(sentences, text))
+        if chance >= _LIKELY and (worth := merit - _DOUBT_COST * (1 - chance)) > best:
+            best, output = worth, Generated(text, details={"entailment": round(chance, 2)})
+    return [output]
 
 
-def _ranked(sentences: Sequence[str]) -> list[str]:
-    """The candidates, fullest and most fluent first."""
+def _ranked(sentences: Sequence[str]) -> list[tuple[float, str]]:
+    """The candidates with their merits, fullest and most fluent first."""
     costs: dict[str, float] = {}
-    for daring in (False, True):
-        for rank, text in enumerate(syntax.candidates(sentences, daring)[:_CANDIDATES_EACH]):
-            costs.setdefault(text, daring * _DARING_COST + rank * _RANK_COST)
+    for caution in (syntax.CAUTION, *_LESSER_CAUTIONS):
+        cost = _DARING_COST * (caution < syntax.CAUTION)
+        for rank, found in enumerate(syntax.candidates(sentences, caution)[:_CANDIDATES_EACH]):
+            costs.setdefault(found.text, cost + rank * _RANK_COST)
     for text in syntax.trimmings(sentences)[:_TRIMMINGS]:
         costs.setdefault(text, _TRIMMING_COST)
     for text in filter(_has_main_clause, pipeline.candidates(sentences)):
@@ -65,7 +67,7 @@ def _ranked(sentences: Sequence[str]) -> list[str]:
         awkwardness = _FLUENCY_WEIGHT * max(usual - _fluency(text), 0)
         return kept - costs[text] - vagueness - one_sided - awkwardness
 
-    return sorted(costs, key=lambda text: (not text.startswith(_TOPICS), merit(text)), reverse=True)
+    return sorted(((merit(text), text) for text in costs), reverse=True)
 
 
 def _content(text: str) -> set[str]:

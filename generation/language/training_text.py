@@ -55,7 +55,7 @@ def _files(corpus: str, pattern: str) -> Iterator[str]:
         yield path.read_text(encoding="utf-8", errors="ignore")
 
 
-def _split(paragraph: str) -> list[str]:
+def split_sentences(paragraph: str) -> list[str]:
     return _SENTENCE_BREAK.split(" ".join(paragraph.split()))
 
 
@@ -65,13 +65,13 @@ def _reuters() -> Iterator[str]:
         body = re.sub(r"\b(mln|dlrs?|pct)\b", lambda match: _REUTERS_WORDS[match[0]], body)
         for paragraph in re.split(r"\n {4,}", body):
             if " vs " not in paragraph:  # A table of earnings.
-                yield from _split(paragraph)
+                yield from split_sentences(paragraph)
 
 
 def _abc() -> Iterator[str]:
     for text in _files("abc", "*.txt"):
         for line in text.splitlines():
-            yield from _split(line)
+            yield from split_sentences(line)
 
 
 def _brown() -> Iterator[str]:

@@ -1,10 +1,12 @@
 """The system `syntax`: prune a dependency tree down to what both sentences say."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from generation.intersection.pipeline import NOTHING_SHARED, intersection
-from generation.intersection.syntax.composition import Side, compose
+from generation.intersection.syntax.composition import Candidate, Side, compose
+from generation.intersection.syntax.doubts import risk, shipped_weights
 from generation.intersection.syntax.matching import Matcher
 from generation.intersection.syntax.realizer import realize
 from generation.intersection.syntax.repairs import repair
@@ -15,13 +17,17 @@ from generation.language.lexicon import lexicon
 from generation.systems import Generated
 
 NO_SHARED_CLAIM = "The sentences have words in common, but no claim that both make."
+GUESSED = "Only one sentence has {}, kept to connect shared words."
 
-_CAUTION, _DARING_CAUTION = 0.7, 0.5
+# How many shared words it takes to outweigh a unit of risk.
+CAUTION = 4
 
 
 def generate(sentences: Sequence[str], **options: Any) -> list[Generated]:
-    found = candidates(sentences)
-    return [Generated(found[0]) if found else empty_output(sentences)]
+    if not (found := candidates(sentences)):
+        return [empty_output(sentences)]
+    guesses = ", ".join(f"“{word}”" for word in found[0].guesses)
+    return [Generated(found[0].text, details={"note": GUESSED.format(guesses)} if guesses else {})]
 
 
 def empty_output(sentences: Sequence[str]) -> Generated:
@@ -29,24 +35,23 @@ def empty_output(sentences: Sequence[str]) -> Generated:
     return Generated("", details={"note": NO_SHARED_CLAIM if related else NOTHING_SHARED})
 
 
-def candidates(sentences: Sequence[str], daring: bool = False) -> list[str]:
-    """Distinct outputs, best first. `daring` ones keep more, and need checking by other means."""
-    sides = _sides(sentences, daring)
+def candidates(sentences: Sequence[str], caution: float = CAUTION) -> list[Candidate]:
+    """Outputs, best first. With less `caution` they keep more, and need checking by other means."""
+    both = sides(sentences, daring=caution < CAUTION)
     first, second = (doc.text for doc in intersection(sentences).docs)
-    if sides[0].nodes and first == second:
-        return [first]
-    found = compose(sides, lexicon(), _DARING_CAUTION if daring else _CAUTION)
-    return list(dict.fromkeys(candidate.text for candidate in found))
+    if both[0].nodes and first == second:
+        return [Candidate(first, 0)]
+    return compose(both, lexicon(), cache(lambda doubt: caution * risk(doubt, shipped_weights())))
 
 
 def trimmings(sentences: Sequence[str]) -> list[str]:
     """Fluent cuts of either sentence, best first, which the other may well not entail."""
-    found = [p for side in _sides(sentences, False) for p in trimmed(side.nodes, side.matcher)]
+    found = [p for side in sides(sentences, False) for p in trimmed(side.nodes, side.matcher)]
     ranked = sorted((p for p in found if p.score > 1), key=lambda phrase: -phrase.score)
     return list(dict.fromkeys(map(realize, ranked)))
 
 
-def _sides(sentences: Sequence[str], daring: bool) -> list[Side]:
+def sides(sentences: Sequence[str], daring: bool) -> list[Side]:
     steps = intersection(sentences)
     trees = [build_tree(doc) for doc in steps.docs]
     repair(*trees)

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
-from generation.intersection.syntax import realizer, roles, scope
+from generation.intersection.syntax import realizer, roles
+from generation.intersection.syntax.bridges import is_guess
+from generation.intersection.syntax.doubts import Doubt
 from generation.intersection.syntax.matching import ACTION, ACTION_COST, Match, is_deed
+from generation.intersection.syntax.nominals import description, existential
 from generation.intersection.syntax.phrases import Phrase, Word
 from generation.intersection.syntax.search import Search
-from generation.intersection.syntax.statements import description, existential, statement
+from generation.intersection.syntax.stance import Stance, is_report, nearest_sources, stance
+from generation.intersection.syntax.statements import statement
 from generation.intersection.syntax.tree import Node
 
 _DEEP = 40  # Nodes in a subtree.
+_LEAST_FURTHER = 4  # Shared words in a "there is" after another clause.
+_LEAST_GUESSED = 5  # Shared words around a main verb that only one sentence has.
 _HEARSAY_COST = 0.1
 _HEADLINE_COST = 1.0  # Headlines leave out articles and auxiliaries.
 
@@ -31,64 +38,117 @@ class Clause:
     def score(self) -> float:
         return self.phrase.score + (self.source.score if self.source else 0)
 
+    @property
+    def is_slight(self) -> bool:
+        return self.root.pos == "NOUN" and self.phrase.gain < _LEAST_FURTHER
 
-def clauses(nodes: list[Node], search: Search) -> Iterator[Clause]:
-    """The best pruning at each node that both sentences put forward as so."""
+
+def clauses(nodes: list[Node], search: Search, used: frozenset[Node]) -> Iterator[Clause]:
+    """The best pruning at each node that both sentences put forward as so.
+
+    The `used` nodes are in the output already, and head no further clause.
+    """
     # From the leaves up, so that a deep tree finds its lower parts done and the stack stays short.
     for node in sorted(nodes, key=lambda node: len(node.subtree())):
         if len(node.subtree()) > _DEEP:
             for match in search.matcher(node):
                 search.phrase(node, match)
+        if node in used:
+            continue
         if node.pos == "PROPN":  # What stands beside a name is taken for granted, even in a report.
             for match in search.matcher(node):
                 if described := description(node, match, search):
-                    yield Clause(described, node, match.other)
-        if not (node.is_verb or node.pos == "NOUN"):
+                    yield Clause(
+                        search.doubted(described, ("clause: description",)), node, match.other
+                    )
+        if not (node.is_verb or (node.pos == "NOUN" and _is_rich(node, search, used))):
             continue
         for match in [*search.matcher(node), *_actions(node, search)]:
-            stance = max(scope.stance(node), scope.stance(match.other))
-            if stance == scope.Stance.OPEN:
+            weakest = max(stance(node), stance(match.other))
+            if weakest == Stance.OPEN or match.other in used:
                 continue
             build = statement if node.is_verb else existential
             if not (phrase := build(node, match, search)):
                 continue
             if match.text == ACTION and phrase.words[-1].node is node:
                 continue
-            if scope.is_report(node) and not node.having("dobj", "nsubjpass"):
+            if is_guess(match.doubt) and not (search.matcher.daring or _is_borne_out(node, phrase)):
+                continue
+            if is_report(node) and not node.having("dobj", "nsubjpass"):
                 continue  # "Police said" is nothing without what they said.
             if not any(mark in ".?!" for mark in nodes[-1].marks_after):
                 phrase = phrase.charged(_HEADLINE_COST)
-            clause = Clause(realizer.unquoted(phrase), node, match.other)
-            yield _attributed(clause, search) if stance == scope.Stance.REPORTED else clause
+            phrase = search.doubted(realizer.unquoted(phrase), _doubt(node, match))
+            clause = Clause(phrase, node, match.other)
+            yield _attributed(clause, search) if weakest == Stance.REPORTED else clause
+
+
+def _is_rich(noun: Node, search: Search, used: frozenset[Node]) -> bool:
+    """An "and there is a team" is true, and no one wants to read it."""
+    shared = sum(search.is_new(node) for node in noun.subtree())
+    return shared >= (_LEAST_FURTHER if used else 2)
+
+
+def _is_borne_out(verb: Node, phrase: Phrase) -> bool:
+    """The main verb says what happened, so a guess needs a shared subject and much else."""
+    doer = roles.subject(verb)
+    vague = any(word.node is doer and not word.exact for word in phrase.words)
+    return phrase.gain >= _LEAST_GUESSED and not vague
+
+
+def _doubt(root: Node, match: Match) -> Doubt:
+    """For taking a clause out of its sentence."""
+    other = match.other
+    if not root.is_verb:
+        return "there is", f"there is: {root.tag}", f"there is: {_place(other)} there"
+    reported = f"clause: stances {stance(root):d} and {stance(other):d}"
+    verb = "guessed" if is_guess(match.doubt) else "bridged" if match.is_bridge else "shared"
+    places = f"clause: {_place(root)}", f"clause: {_place(other)} there"
+    return "sentence", *places, reported, f"clause: {verb} verb"
+
+
+def _place(node: Node) -> str:
+    if not node.is_verb:
+        return "no verb"
+    if not node.child(*roles.SUBJECT) or not roles.is_finite(node):
+        return "borrowed subject"
+    return "main" if not node.head or node.dep in ("ccomp", "conj") else "subordinate"
 
 
 def _actions(verb: Node, search: Search) -> list[Match]:
     """A "did something", for two different deeds of one subject."""
-    if not is_deed(verb) or any(match.other.is_verb for match in search.matcher(verb)):
+    if not is_deed(verb) or any(m.other.is_verb and not m.is_bridge for m in search.matcher(verb)):
         return []
     rivals = filter(is_deed, search.matcher.rivals(verb))
-    return [Match(rival, ACTION, False, ACTION_COST) for rival in rivals]
+    return [Match(rival, ACTION, False, ACTION_COST, ("action",)) for rival in rivals]
 
 
 def _attributed(clause: Clause, search: Search) -> Clause:
     """Keep the report's scope: with its source if the two agree on one."""
-    ours, theirs = scope.nearest_source(clause.root), scope.nearest_source(clause.other)
-    source = _source(ours, theirs, search) if ours and theirs else None
-    named = source and any(
-        w.node and w.node.is_noun and w.node.is_content and w.exact for w in source.words
-    )
-    if not ours or not source or not named:
-        return replace(clause, phrase=clause.phrase.charged(_HEARSAY_COST), hearsay=True)
-    follows = ours.index > clause.root.index or not ours.is_verb
-    reporters = frozenset(filter(None, (ours, theirs)))
-    hearsay = any(said.is_verb and scope.stance(said) for said in reporters)  # A report of one.
-    return Clause(clause.phrase, clause.root, clause.other, source, reporters, follows, hearsay)
+    found = [replace(clause, phrase=clause.phrase.charged(_HEARSAY_COST), hearsay=True)]
+    for ours, theirs in product(*map(nearest_sources, (clause.root, clause.other))):
+        if not (source := _source(ours, theirs, search)):
+            continue
+        follows = ours.index > clause.root.index or not ours.is_verb
+        named = any(w.node and w.node.is_noun and w.gain for w in source.words[:-1])
+        hearsay = any(said.is_verb and stance(said) for said in (ours, theirs))
+        reporters = frozenset((ours, theirs))
+        found.append(
+            replace(
+                clause,
+                source=source,
+                reporters=reporters,
+                source_follows=follows and (named or not ours.is_verb),
+                hearsay=hearsay,
+            )
+        )
+    return max(found, key=lambda option: option.score)
 
 
 def _source(ours: Node, theirs: Node, search: Search) -> Phrase | None:
-    if not ours.is_verb or not theirs.is_verb:
+    if not ours.is_verb or not theirs.is_verb or roles.is_passive(theirs):
         return _according_to(ours, theirs, search)
-    if scope.Stance.OPEN in (scope.stance(ours), scope.stance(theirs)):
+    if Stance.OPEN in (stance(ours), stance(theirs)):
         return None
     plain = {"VBZ": "says", "VBP": "say", "VBG": "saying"}.get(ours.tag, "said")
     same = ours.lemma == theirs.lemma
@@ -110,16 +170,16 @@ def _source(ours: Node, theirs: Node, search: Search) -> Phrase | None:
 
 
 def _according_to(ours: Node, theirs: Node, search: Search) -> Phrase | None:
-    speakers = [
-        roles.subject(said)
-        if said.is_verb
-        else next((node for node in said.subtree() if node.dep == "pobj"), None)
-        for said in (ours, theirs)
-    ]
-    if not speakers[0] or not speakers[1] or roles.is_pronoun(speakers[0]):
+    speaker, their_speaker = map(_speaker, (ours, theirs))
+    if not speaker or not their_speaker or any(map(roles.is_pronoun, (speaker, their_speaker))):
         return None
-    names = roles.referents(speakers[1])
-    speaker = search.slot(speakers[0], lambda _, counterpart: 0 if counterpart in names else None)
-    if not speaker or any(word.other and roles.is_pronoun(word.other) for word in speaker.words):
-        return None
-    return Phrase((Word("according", gain=0.5), Word("to"))) + speaker
+    names = roles.referents(their_speaker)
+    found = search.slot(speaker, lambda _, counterpart: () if counterpart in names else None)
+    gain = 1 if ours.word == theirs.word else 0.3
+    return found and Phrase((Word("according", gain=gain), Word("to"))) + found
+
+
+def _speaker(said: Node) -> Node | None:
+    if said.is_verb:
+        return roles.filler(said, roles.AGENT)
+    return next((node for node in said.subtree() if node.dep == "pobj"), None)

@@ -2,30 +2,34 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from generation.intersection.syntax import realizer, roles
 from generation.intersection.syntax.clauses import Clause, clauses
+from generation.intersection.syntax.doubts import Doubt
 from generation.intersection.syntax.matching import Matcher
-from generation.intersection.syntax.phrases import Phrase, Word, added
-from generation.intersection.syntax.search import Search
-from generation.intersection.syntax.topics import shared_topics
+from generation.intersection.syntax.phrases import Phrase, Word, added, joined
+from generation.intersection.syntax.search import Price, Search
 from generation.intersection.syntax.tree import Node
+from generation.intersection.wordclasses import word_set
 from generation.language.lexicon import Lexicon
 from generation.language.ngrams import word_model
 
 _FIRST_CLAUSES = 3
+_SPEAKER = word_set("i me my we us our")  # These would change their meaning after a "that".
 _MAX_CLAUSES = 3
-_LEAST_SCORE = 0.5
-_JOINING_COST = 0.2
+_LEAST_GAIN = 2  # With so many shared words, even a clumsy clause beats no output.
+_JOINING_COST, _SECOND_REPORT_COST = 0.3, 1.0
 _FLUENCY_WEIGHT = 0.1
-_ECHO_COST = 1.5  # For a word said twice, or a second "something".
+_ECHO_COST = 0.7  # For a word said twice, or a second "something".
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
     score: float
+    doubts: tuple[Doubt, ...] = ()
+    guesses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,62 +40,71 @@ class Side:
     matcher: Matcher
 
 
-def compose(sides: list[Side], lexicon: Lexicon, caution: float) -> list[Candidate]:
+def compose(sides: list[Side], lexicon: Lexicon, price: Price) -> list[Candidate]:
     """Each of the best clauses alone, and followed by those that add what it leaves out."""
 
     @cache
-    def searches(said: frozenset[str]) -> list[Search]:
-        return [Search(side.matcher, lexicon, said, caution) for side in sides]
-
-    @cache
-    def ranked(said: frozenset[str]) -> list[Clause]:
+    def ranked(said: frozenset[str], used: frozenset[Node]) -> list[Clause]:
+        searches = [(side.nodes, Search(side.matcher, lexicon, said, price)) for side in sides]
         found = [
             replace(clause, phrase=clause.phrase.charged(_awkwardness(clause.phrase)))
-            for side, search in zip(sides, searches(said), strict=True)
-            for clause in clauses(side.nodes, search)
+            for nodes, search in searches
+            if any(map(search.is_new, nodes))
+            for clause in clauses(nodes, search, used)
+            if clause.score > _JOINING_COST or (not used and clause.phrase.gain >= _LEAST_GAIN)
         ]
         return sorted(found, key=lambda clause: -clause.score)
 
     found = []
-    for first in ranked(frozenset())[:_FIRST_CLAUSES]:
+    for first in ranked(frozenset(), frozenset())[:_FIRST_CLAUSES]:
         chosen = [first]
-        while (score := _score(chosen)) > _LEAST_SCORE:
-            found.append(Candidate(realizer.realize(_sentence(chosen)), score))
-            if len(chosen) == _MAX_CLAUSES:
+        while True:
+            found.append(_candidate(chosen))
+            if len(chosen) == _MAX_CLAUSES or first.score < _JOINING_COST or first.is_slight:
                 break
-            further = [c for c in ranked(_said(chosen)) if _is_new(c, chosen)]
-            if not further or further[0].score <= _JOINING_COST:
+            further = [c for c in ranked(_said(chosen), _used(chosen)) if _is_new(c, chosen)]
+            if not further:
                 break
             chosen.append(further[0])
-    if not found and (topics := shared_topics(searches(frozenset()), [s.nodes for s in sides])):
-        return [Candidate(realizer.realize(topics), 0)]
     return sorted(found, key=lambda candidate: -candidate.score)
 
 
+def _candidate(chosen: list[Clause]) -> Candidate:
+    sentence, doubts = _sentence(chosen), joined(_phrases(chosen)).doubts
+    guesses = tuple(word.text for word in sentence.words if word.guessed)
+    return Candidate(realizer.realize(sentence), _score(chosen), doubts, guesses)
+
+
 def _score(chosen: list[Clause]) -> float:
-    return sum(clause.score for clause in chosen) - _JOINING_COST * (len(chosen) - 1)
+    reports = {(c.hearsay, c.reporters) for c in chosen if c.hearsay or c.source}
+    cost = _JOINING_COST * (len(chosen) - 1) + _SECOND_REPORT_COST * max(len(reports) - 1, 0)
+    return sum(clause.score for clause in chosen) - cost
+
+
+def _phrases(chosen: list[Clause]) -> list[Phrase]:
+    return [phrase for clause in chosen for phrase in (clause.phrase, clause.source) if phrase]
 
 
 def _said(chosen: list[Clause]) -> frozenset[str]:
-    phrases = [phrase for clause in chosen for phrase in (clause.phrase, clause.source) if phrase]
     return frozenset(
         part
-        for phrase in phrases
+        for phrase in _phrases(chosen)
         for word in phrase.words
         if word.gain
         for node in (word.node, word.other)
         if node
-        for part in node.parts
+        for part in (node.stem, *node.parts)
     )
 
 
+def _used(chosen: list[Clause]) -> frozenset[Node]:
+    words = [word for clause in chosen for word in clause.phrase.words]
+    return frozenset(node for word in words for node in (word.node, word.other) if node)
+
+
 def _is_new(clause: Clause, chosen: list[Clause]) -> bool:
-    used = {node for c in chosen for word in c.phrase.words for node in (word.node, word.other)}
-    roots = {node for c in chosen for node in (c.root, c.other)}
-    repeats = not roots.isdisjoint(clause.phrase.nodes)
-    if clause.root.pos == "NOUN" and sum(word.gain >= 1 for word in clause.phrase.words) < 3:
-        return False  # "And there is a team" is true, and no one wants to read it.
-    return clause.root not in used and clause.other not in used and not repeats
+    repeats = any(not clause.phrase.nodes.isdisjoint((c.root, c.other)) for c in chosen)
+    return clause.score > _JOINING_COST and not repeats
 
 
 def _awkwardness(phrase: Phrase) -> float:
@@ -122,6 +135,8 @@ def _sentence(chosen: list[Clause]) -> Phrase:
             body = body + realizer.COMMA + first.source
         elif first.source and first.source.words[0].text == "according":
             body = first.source + realizer.COMMA + body
+        elif first.source and any(word.text.lower() in _SPEAKER for word in body.words):
+            body = first.source + realizer.quoted(body)
         elif first.source:
             body = first.source + added("that") + body
         if first.hearsay:
@@ -145,10 +160,21 @@ def _conjoined(group: list[Clause]) -> Phrase:
     phrase = Phrase()
     for run in runs:
         subjects, predicates = zip(*map(_halves, run), strict=True)
-        claims = [Phrase(predicate) for predicate in predicates]
+        claims = [Phrase(predicates[0])]
+        claims += [Phrase(_without_helpers(later, predicates[0])) for later in predicates[1:]]
         phrase += (added(",", "and") if phrase.words else Phrase()) + Phrase(max(subjects, key=len))
         phrase += realizer.listed(claims, "and") if len(claims) > 1 else claims[0]
     return phrase
+
+
+def _without_helpers(predicate: tuple[Word, ...], first: tuple[Word, ...]) -> tuple[Word, ...]:
+    """One "was" serves two verbs: "was shot and killed"."""
+    ours, theirs = (
+        [w.text for w in takewhile(lambda w: not w.node or w.node.dep in roles.AUXILIARY, words)]
+        for words in (predicate, first)
+    )
+    negated = any(word.node and word.node.dep == "neg" for word in (*predicate, *first))
+    return predicate[len(ours) :] if ours == theirs and not negated else predicate
 
 
 def _doers(clause: Clause) -> set[tuple[Node, str]]:

@@ -7,9 +7,20 @@ from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from generation.intersection.syntax import grammar, nouns, realizer, roles, scope, support
+from generation.intersection.syntax import (
+    conflicts,
+    grammar,
+    nouns,
+    realizer,
+    roles,
+    scope,
+    support,
+)
+from generation.intersection.syntax.connectives import connective
+from generation.intersection.syntax.doubts import Doubt
 from generation.intersection.syntax.matching import ACTION, ACTION_COST, Match, is_deed
-from generation.intersection.syntax.phrases import Phrase, added, copied, joined
+from generation.intersection.syntax.paths import same_run
+from generation.intersection.syntax.phrases import Phrase, added, best, copied, joined
 from generation.intersection.syntax.quantities import quantity, weaker_amount
 from generation.intersection.syntax.tree import Node
 
@@ -25,7 +36,7 @@ def dependent(
     if grammar.is_function_word(child):
         return _function_word(search, child, head, other)
     if child.dep in ("dep", "intj"):  # The parser could not say what it is doing here.
-        if not any(support.same_run(head, child, other, match.other) for match in matches):
+        if not any(same_run(head, child, other, match.other) for match in matches):
             return None
     elif child in search.matcher.in_phrase and any(match.other is other for match in matches):
         return search.phrase(child, Match(other))
@@ -37,9 +48,7 @@ def dependent(
     if child.dep in ("dobj", "attr"):
         return argument(search, child, head, other, roles.PATIENT, required)
 
-    found = search.slot(
-        child, partial(support.modifier_cost, head, other, support.connective(child))
-    )
+    found = search.slot(child, partial(support.modifier, head, other, connective(child)))
     if found:
         return found
     if scope.is_condition(child) and not any(map(scope.is_condition, other.children)):
@@ -50,6 +59,8 @@ def dependent(
         pronoun = nouns.stand_in(child, owner, None, search.lexicon)
         if roles.is_pronoun(child) != roles.is_pronoun(owner) and pronoun.is_pronoun:
             return search.phrase(child, replace(pronoun, cost=-0.05))
+    if child.dep == "poss" and roles.is_pronoun(child) and grammar.needs_owner(head):
+        return search.doubted(added(cost=-0.5) + copied(child), ("own pronoun",))
     if not required:
         return None
     return _action(search, child, other) if child.is_verb else _filler(search, child, other)
@@ -58,7 +69,7 @@ def dependent(
 def _function_word(search: Search, child: Node, head: Node, other: Node) -> Phrase | None:
     if child.dep == "prt" and head.lemma == other.lemma and other.is_verb:
         following = other.sentence[other.index + 1 : other.index + 4]
-        if not search.matcher(child) and all(node.word != child.word for node in following):
+        if not other.child("prt") and all(node.word != child.word for node in following):
             return None
     twins = [match for match in search.matcher(child) if child.is_content and not match.text]
     words = [
@@ -82,23 +93,16 @@ def argument(
     predicative = verb.lemma == "be" and role == roles.PATIENT and not verb.child("expl")
     holder = None if predicative and other.lemma != "be" else roles.filler(other, role)
 
-    def fit(candidate: Node, counterpart: Node) -> float | None:
-        cost = support.argument_cost(role, other, counterpart)
-        inside = holder and holder in counterpart.ancestors()
-        if cost != 0 and not inside and support.same_run(verb, candidate, other, counterpart):
-            return 0.1
-        return cost
-
-    found = search.slot(node, fit, without=without)
+    found = search.slot(node, partial(support.argument, role, verb, other), without=without)
     if holder and not found and not scope.is_disjunct(holder) and not scope.is_disjunct(node):
         match = search.matcher.compare(node, holder)
         if match and not match.is_pronoun and not roles.is_pronoun(node):
-            found = search.phrase(node, match, without)
-    if found or not (required or holder):
+            found = search.phrase(node, match.doubted(node, "in place"), without)
+    if (found and found.score >= 0) or not (required or holder):
         return found
-    if predicative or (node.dep == "dobj" and grammar.is_idiom(verb, node)):
-        return None
-    return _filler(search, node, other, holder, role, without)
+    if predicative or (node.dep == "dobj" and grammar.is_light(verb, node)):
+        return found
+    return best([found, _filler(search, node, other, holder, role, without)])
 
 
 def _with_object(
@@ -111,25 +115,30 @@ def _with_object(
         return copied(prep, target)
     if target.dep == "prep" or target.pos == "ADP":  # "because of", "out of"
         found = _with_object(search, target, head, other, required)
-        said = any(node.word == prep.word for node in other.sentence)
+        said = search.matcher(prep) or any(node.word == prep.word for node in other.sentence)
         return copied(prep) + found if found and said else None
     if not (found := _object(search, prep, target, head, other, required)):
         return None
     phrase = (added("in") if prep.word == "on" and _is_bare_month(found) else copied(prep)) + found
 
-    def precedes_it_too(_: Node, counterpart: Node) -> float | None:
+    def precedes_it_too(_: Node, counterpart: Node) -> Doubt | None:
         following = counterpart.sentence[counterpart.index + 1 : counterpart.index + 2]
-        return 0 if any(node.word == prep.word for node in following) else None
+        return () if any(node.word == prep.word for node in following) else None
 
     for child in reversed([child for child in prep.children if child.index < prep.index]):
         if child.word in ("such", "rather", "due", "instead"):
             phrase = copied(child) + phrase
         elif (extra := search.slot(child, precedes_it_too)) and extra.score > 0:
             phrase = extra + phrase
+    if prep.word == "at" and found.words[0].text.startswith("at least"):
+        amount = replace(
+            found.words[0], text=found.words[0].text.replace("at least", "no less than")
+        )
+        phrase = copied(prep) + replace(found, words=(amount, *found.words[1:]))
     if prep.word == "without":
         twins = [node for node in other.subtree() if node.word == "without"]
         own = search.word(prep, Match(twins[0])) if twins else Phrase()
-        if not twins or not support.is_complete(prep, twins[0], own + found, ()):
+        if not twins or not conflicts.is_complete(prep, twins[0], own + found, ()):
             return None
     return realizer.as_written(prep, replace(phrase, plural=None))
 
@@ -137,19 +146,21 @@ def _with_object(
 def _object(
     search: Search, prep: Node, target: Node, head: Node, other: Node, required: bool
 ) -> Phrase | None:
-    fit = partial(support.modifier_cost, head, other, prep.word)
+    fit = partial(support.modifier, head, other, connective(target))
     if prep.word == "between":
         return search.slot(target, fit, least=2)
     if prep.dep == "agent" and target.dep == "pobj":
         return argument(search, target, head, other, roles.AGENT, required)
-    if found := search.slot(target, fit):
+    found = search.slot(target, fit)
+    if found and found.score >= 0:
         return found
     twin = next((child for child in other.children if child.word == prep.word), None)
     if target.is_verb:
-        return _action(search, target, twin) if twin and required else None
+        return best([found, _action(search, target, twin) if twin and required else None])
     holder = twin.child("pobj") if twin else None
-    wanted = holder or (required and any(node.word == prep.word for node in other.subtree()))
-    return _filler(search, target, other, holder) if wanted else None
+    stated = holder or any(node.word == prep.word for node in other.subtree())
+    wanted = holder if target.children and not required else required and stated
+    return best([found, _filler(search, target, other, holder) if wanted else None])
 
 
 def _is_bare_month(phrase: Phrase) -> bool:
@@ -172,7 +183,7 @@ def lifted(
         if path and not blocked and target not in kept and prep.index > verb.index:
             phrase = _with_object(search, prep, verb, other, required=False)
             if phrase and phrase.score > 0.5 and not phrase.nodes & kept:
-                found[prep] = phrase.charged(0.3)
+                found[prep] = search.doubted(phrase.charged(0.1), ("lifted",))
                 kept = kept | phrase.nodes
     return found
 
@@ -182,7 +193,7 @@ def _action(search: Search, verb: Node, their_head: Node) -> Phrase | None:
     rival = their_head.child("xcomp", "ccomp", "pcomp")
     if not rival or roles.is_finite(verb) or not is_deed(verb) or not is_deed(rival):
         return None
-    return search.phrase(verb, Match(rival, ACTION, False, ACTION_COST / 2))
+    return search.phrase(verb, Match(rival, ACTION, False, ACTION_COST / 2, ("action",)))
 
 
 def _filler(
@@ -200,12 +211,20 @@ def _filler(
     if rival and (ours := quantity(node)) and (theirs := quantity(rival)):
         amount = weaker_amount(ours, theirs)
         if amount and (holder or other.tag == "NNS" or other.word in ("percent", "%")):
-            return search.word(node, Match(rival, amount, False, 0.5))
+            return search.word(node, Match(rival, amount, False, 0.2, ("weaker amount",)))
+    if node.word.endswith(("self", "selves")):
+        twinned = holder is not None and holder.word.endswith(("self", "selves"))
+        return None if holder and not twinned else search.doubted(copied(node), ("own pronoun",))
     if not (node.is_noun or node.dep == "csubj") or node.dep in ("nummod", "compound"):
         return None
     if scope.is_negated(node) or scope.is_negative(node):
         return None
     match = nouns.stand_in(node, holder, role, search.lexicon)
+    predicates = node.head.having("attr") if node.head and node.dep in roles.SUBJECT else []
+    if match.text in ("someone", "something") and any(p.tag == "NNS" for p in predicates):
+        return None
     if not holder:
-        return replace(search.word(node, match).charged(0.5), plural=False)
-    return search.phrase(node, match, without)
+        alone = replace(match, doubt=("stand-in", f"stand-in: for nothing, {node.dep}"))
+        return replace(search.word(node, alone).charged(0.3), plural=match.text == "people")
+    kind = "pronoun" if match.is_pronoun else "someone" if match.text == "someone" else "other"
+    return search.phrase(node, replace(match, doubt=("stand-in", f"stand-in: {kind}")), without)

@@ -1,7 +1,5 @@
 """What a word cannot do without."""
 
-from functools import lru_cache
-
 from generation.intersection.syntax import scope
 from generation.intersection.syntax.matching import ACTION, Match
 from generation.intersection.syntax.roles import (
@@ -9,11 +7,14 @@ from generation.intersection.syntax.roles import (
     SUBJECT,
     is_fronted,
     is_partitive,
+    is_passive,
     is_relative,
 )
+from generation.intersection.syntax.stance import is_spliced
 from generation.intersection.syntax.tree import Node
+from generation.intersection.syntax.valency import CLAUSE, OBJECT, frame, share, slot
 from generation.intersection.wordclasses import word_set
-from generation.language.ngrams import word_model
+from generation.language.lexicon import lexicon
 
 _COMPLEMENTS = (*SUBJECT, "dobj", "attr", "acomp", "oprd", "xcomp", "ccomp", "pobj", "pcomp")
 _FUNCTION_WORDS = (*AUXILIARY, "mark", "case", "expl", "prt")
@@ -22,7 +23,7 @@ _TIME_UNITS = word_set(
 )
 _MEASURES = _TIME_UNITS | word_set("percent % mile inch foot meter metre kilometer yard pound cent")
 _PLACES = word_set("in on at into onto under to")
-_PATHS = word_set("to from into onto through out off of as")  # They belong to a particular verb.
+_SETTINGS = word_set("in at near during after before with")  # Others belong to a particular verb.
 _DEFINED = word_set("those anyone anybody everyone everybody")  # By what follows them.
 _GOALS = {
     **dict.fromkeys(word_set("put place lay"), _PLACES),
@@ -32,9 +33,13 @@ _GOALS = {
     **dict.fromkeys(word_set("link associate compare charge"), word_set("with to")),
     **dict.fromkeys(word_set("lead refer amount belong rush"), word_set("to")),
 }
-_LIGHT_VERBS = word_set("take make give have set bring do get keep pay")
-# Above this chance of following a word, a preposition introduces its complement: "accused of".
-_COMPLEMENT_CHANCE = 0.4
+_LIGHT_VERBS = word_set("take make give have set bring do get keep pay play cast")
+_FEELINGS = word_set("concerned worried surprised troubled afraid angry glad happy disappointed")
+_ADJUNCTS = word_set("after before during despite because since while until")
+_OWNED = word_set("home life death sleep career way body")
+_TANGIBLE = ("noun.artifact", "noun.person", "noun.animal", "noun.food")
+_TRANSITIVE = 0.7  # A verb that has an object so often cannot lose it.
+_RESULTATIVES = word_set("leave keep set make find turn render declare hold")
 
 
 def is_function_word(child: Node) -> bool:
@@ -48,13 +53,20 @@ def can_depend(child: Node, match: Match) -> bool:
     """Whether a dependent still fits once its head is worded as `match` says."""
     if match.text == ACTION:
         timed = child.dep == "npadvmod" and child.entity in ("DATE", "TIME")
-        setting = child.dep == "prep" and child.word not in _PATHS
+        named = any(node.entity for node in child.having("pobj"))
+        setting = child.dep == "prep" and (
+            child.word in _SETTINGS or (named and child.word == "on")
+        )
         return timed or setting or child.dep in (*SUBJECT, *AUXILIARY, "advcl", "dobj")
     if match.is_stand_in:
         named = (
             child.dep == "prep" and child.word != "of" and any(n.entity for n in child.subtree())
         )
-        return not match.is_pronoun and (named or child.dep in ("relcl", "acl"))
+        return not match.is_pronoun and (
+            named or (child.dep in ("relcl", "acl") and _fits(child, match))
+        )
+    if _is_misplaced(child):
+        return False
     if child.dep in ("prep", *AUXILIARY) and not child.children and child.head:
         # With no object it can only be stranded at the end of a clause: "the man she spoke to".
         return (
@@ -76,9 +88,13 @@ def is_required(child: Node, head: Node, match: Match) -> bool:
         return child.dep in SUBJECT or scope.is_condition(child)
     if child.dep == "nummod" and head.entity in ("QUANTITY", "PERCENT", "MONEY"):
         return True
-    if child.dep == "dobj" and other.lemma == head.lemma and _is_intransitive(other):
-        return False
-    if scope.is_spliced(child):
+    if child.dep == "dobj" and other.lemma == head.lemma and is_intransitive(other):
+        return share(f"{head.lemma} verb", OBJECT, if_rare=1) > _TRANSITIVE
+    if head.is_noun and any(_is_inverted(sibling) for sibling in head.children):
+        return True  # Misparsed, so there is no telling what can go: "a ship long believed lost".
+    if child.dep == "acl" and child.tag == "VBG" and child.index == head.index + 1:
+        return not child.marks_before and not any(map(completes, child.children))  # "jury rigging"
+    if is_spliced(child) or (child.dep == "ccomp" and head.word in _FEELINGS):
         return False
     if child.dep == "acl" and head.head and head.head.word == "with" and child.tag != "VBN":
         return True  # "with thousands missing"
@@ -87,19 +103,44 @@ def is_required(child: Node, head: Node, match: Match) -> bool:
     if is_fronted(child) or (head.word in _DEFINED and child.dep in ("relcl", "acl", "prep")):
         return True
     if head.lemma == "be" and child.index > head.index and not head.child(*_COMPLEMENTS[4:]):
-        return child is next(c for c in head.children if c.index > head.index and c.dep != "neg")
+        following = [c for c in head.children if c.index > head.index and c.dep != "neg"]
+        return child is min(following or [child], key=lambda c: c.dep != "prep")
+    if child.pos in ("ADJ", "ADV") and child.index > head.index and not child.marks_before:
+        if head.lemma in ("get", "go") and child.index == head.index + 1:
+            return True
+        verb = head.head if head.dep == "dobj" and head.head else head
+        if verb.lemma in _RESULTATIVES and verb.child("dobj"):
+            return True  # "left three people dead"
     if child.dep in ("prep", "agent", "dative"):
-        if head.pos in ("ADP", "SCONJ") or head.dep == "prep":
-            return not head.child("pobj", "pcomp")
-        if head.is_verb and child.word in _GOALS.get(head.lemma, ()):
-            return child is next(
-                c
-                for c in head.having("prep", "dative", "agent")
-                if c.index > head.index or c is child
-            )
-        adjacent = child.index == head.index + 1 and not child.marks_before
-        named = head.pos == "PROPN" and other.child("prep") is None
-        return adjacent and not named and (is_partitive(head) or takes(head.word, child.word))
+        return _is_required_phrase(child, head)
+    return _is_required_modifier(child, head, other)
+
+
+def _is_required_phrase(child: Node, head: Node) -> bool:
+    before = head.sentence[child.index - 1]
+    if before.dep == "dobj" and before.head and is_idiom(before.head, before):
+        return not child.marks_before and child.word not in _ADJUNCTS  # "take issue with"
+    if head.pos in ("ADP", "SCONJ") or head.dep == "prep":
+        return not head.child("pobj", "pcomp")
+    if head.is_verb and child.word in _GOALS.get(head.lemma, ()):
+        return child is next(
+            c for c in head.having("prep", "dative", "agent") if c.index > head.index or c is child
+        )
+    adjacent = child.index == head.index + 1 and not child.marks_before
+    return adjacent and (is_partitive(head) or head.dep == "advmod")  # "ahead of"
+
+
+def _is_required_modifier(child: Node, head: Node, other: Node) -> bool:
+    """Part of a name, a measure or a time."""
+    if head.entity == child.entity == "GPE" and child.dep in ("compound", "amod"):
+        return any(twin.word == child.word for twin in other.children)  # "New York"
+    if head.pos == child.pos == "PROPN" and head.dep == child.dep == "compound":
+        name = f"{child.word}_{head.word}"  # "the Los Angeles police"
+        return head.entity != "PERSON" and bool(lexicon().collocation_senses(name))
+    if child.dep == "quantmod" or (head.word == "worth" and child.dep == "nummod"):
+        return True
+    if len(head.word) == 1 and head.word.isalpha() and child.dep == "compound":
+        return True  # "Plan B"
     if head.word == "times" and child.dep == "amod":
         return True
     if head.lemma in _TIME_UNITS and head.dep == "npadvmod" and child.dep == "compound":
@@ -113,22 +154,56 @@ def is_required(child: Node, head: Node, match: Match) -> bool:
 
 
 def is_idiom(verb: Node, noun: Node) -> bool:
-    """As in "take place", where no other word can stand for the noun."""
-    return verb.lemma in _LIGHT_VERBS and noun.tag == "NN" and not noun.children
+    """As in "take issue"."""
+    return is_light(verb, noun) and not noun.having("det", "poss", "compound", "amod")
 
 
-def _is_intransitive(verb: Node) -> bool:
+def is_light(verb: Node, noun: Node) -> bool:
+    """As in "take place" and "play a role", where "something" cannot stand for the noun."""
+    kinds = {sense.lexname() for sense in lexicon().senses(noun.lemma, "NOUN")[:1]}
+    return verb.lemma in _LIGHT_VERBS and noun.pos == "NOUN" and kinds.isdisjoint(_TANGIBLE)
+
+
+def needs_owner(noun: Node) -> bool:
+    """Its "his" or "their" cannot become "the": a mother, a home."""
+    return noun.pos == "NOUN" and (noun.lemma in _OWNED or lexicon().is_person(noun.lemma))
+
+
+def _fits(clause: Node, stand_in: Match) -> bool:
+    """English has "someone who" and "something that", and no "something who"."""
+    opening = clause.subtree()[0]
+    wrong = "who" if stand_in.text == "something" else "which"
+    return opening.word != wrong
+
+
+def _is_inverted(child: Node) -> bool:
+    head = child.head
+    after = head is not None and head.dep == "appos" and child.index > head.index
+    return after and not child.marks_before and child.dep in ("amod", "compound", "nmod")
+
+
+def _is_misplaced(child: Node) -> bool:
+    """The parser hung it where it cannot belong, and it would end up beside the wrong word."""
+    head = child.head
+    if not head:
+        return False
+    if head.is_noun and any(head.index < above.index < child.index for above in head.ancestors()):
+        return True
+    if child.dep == "appos":
+        return head.pos == child.pos == "NOUN" and not child.child("det", "poss")
+    doubled = child.dep == "ccomp" and child.child("mark") and head.child("dobj")
+    return bool(doubled) and not share(frame(head), CLAUSE)
+
+
+def completes(child: Node) -> bool:
+    return child.dep == "dobj" or (slot(child) is not None and child.word not in _ADJUNCTS)
+
+
+def is_intransitive(verb: Node) -> bool:
     objects = verb.child("dobj", "ccomp", "xcomp", "auxpass", "attr")
     # A noun phrase right after it is its object, wherever the parser put that.
     following = [n for n in verb.sentence[verb.index + 1 : verb.index + 2] if not n.marks_before]
     misparsed = any(
         (n.is_noun or n.pos == "DET") and n.entity not in ("DATE", "TIME") for n in following
     )
-    return verb.is_verb and not (objects or misparsed or verb.tag == "VBN" or verb.dep == "relcl")
-
-
-@lru_cache(4096)
-def takes(word: str, preposition: str) -> bool:
-    model = word_model()
-    _, state = model.step(model.start(bos=False), word)
-    return 10 ** model.step(state, preposition)[0] > _COMPLEMENT_CHANCE
+    return verb.is_verb and not (objects or misparsed or is_passive(verb) or verb.dep == "relcl")

@@ -9,10 +9,19 @@ from difflib import SequenceMatcher
 from generation.intersection.generalization import generalize
 from generation.intersection.inflection import PRONOUNS
 from generation.intersection.links import GeneralizedLink, Kind, Link
-from generation.intersection.ontology import are_opposed
+from generation.intersection.syntax.bridges import bridges, is_guess
+from generation.intersection.syntax.doubts import Doubt, band
+from generation.intersection.syntax.kinship import is_wish_for, kinship
 from generation.intersection.syntax.quantities import quantity, shared_amount
-from generation.intersection.syntax.roles import is_passive, is_pronoun, referents, subject
-from generation.intersection.syntax.scope import hedge, is_downward, is_report
+from generation.intersection.syntax.roles import (
+    is_passive,
+    is_pronoun,
+    is_relative,
+    referents,
+    subject,
+)
+from generation.intersection.syntax.scope import hedge, is_downward
+from generation.intersection.syntax.stance import is_report
 from generation.intersection.syntax.tree import Node
 from generation.intersection.wordclasses import word_set
 from generation.language.lexicon import Lexicon
@@ -22,14 +31,11 @@ PLACEHOLDERS = word_set("someone something some")
 AGED = re.compile(r"a \d+-year-old")
 ACTION, ACTION_COST = "do something", 2.2
 _PRIVATIVE_PARTS = word_set("ex non anti pro un pre post free elect would vice")
-_REQUESTS = word_set("ask demand urge request beg seek hope")  # Whoever does so wants it.
-_CONCRETE = word_set("artifact animal food plant person")
+_REMOTE = ("container", "conveyance", "instrumentalit", "structure")  # A car is a "container".
+_CONCRETE = word_set("artifact animal food plant")
 # In log10. A form so much rarer than its word, such as "informations", is not English.
 _RARE_INFLECTION = 1.3
-# The aligner saw the context and passed this pair over.
-_UNALIGNED_COST = 0.15
 _MAX_TWINS = 3  # Where a word occurs more often, only the aligner can say which is meant.
-_LOOSE_COST = 0.45  # For a word that stands for one that is only close in meaning.
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,20 @@ class Match:
     text: str | None = None
     exact: bool = True
     cost: float = 0
+    doubt: Doubt = ()
+    is_bridge: bool = False
+
+    def doubted(self, node: Node, origin: str) -> "Match":
+        """With the doubt about a word that is not simply the same in both sentences."""
+        if node.lemma == self.other.lemma or node.word == self.other.word:
+            return (
+                self if origin == "aligned" else replace(self, doubt=("word: same, not aligned",))
+            )
+        wording = "the other's" if self.text else "its own"
+        sense = "synonym" if self.exact else "broader"
+        kind = "verb" if node.is_verb else "name" if node.pos == "PROPN" else "other"
+        features = f"word: {origin}", f"word: {sense}, {wording}", f"word: {kind}"
+        return replace(self, doubt=("word", *features))
 
     @property
     def is_pronoun(self) -> bool:
@@ -66,7 +86,7 @@ class Matcher:
         lexicon: Lexicon,
         daring: bool = False,
     ) -> None:
-        self._lexicon, self._daring = lexicon, daring
+        self._lexicon, self.daring = lexicon, daring
         self._compared: dict[tuple[Node, Node], Match | None] = {}
         self._matches: dict[Node, dict[Node, Match]] = defaultdict(dict)
         self.in_phrase: set[Node] = set()  # Aligned only as part of a longer phrase.
@@ -79,22 +99,30 @@ class Matcher:
         for node in ours:
             twins = [twin for twin in theirs if _same_word(node, twin)]
             for twin in twins if len(twins) <= _MAX_TWINS else []:
-                self._add(node, twin, _UNALIGNED_COST)
-        for node in ours:
-            for neighbour in self._neighbours(node):
-                self._add(node, neighbour, 2 * _UNALIGNED_COST, self._are_parallel(node, neighbour))
+                self._add(node, twin, "not aligned")
+        self._add_bridges(ours, daring)
+        # The more that two sentences share, the likelier they are to tell of the same event.
+        parts = [{p for n in nodes if n.is_content for p in n.parts} for nodes in (ours, theirs)]
+        shared = len(parts[0] & parts[1]) / max(min(map(len, parts)), 1)
+        self.overlap = f"overlap {band(shared, 0.3, 0.45, 0.6, 0.8)}"
 
     def __call__(self, node: Node) -> list[Match]:
         return list(self._matches[node].values())
 
-    def _add(self, node: Node, other: Node, cost: float, in_place: bool = False) -> None:
-        """`in_place` says that the words around the two correspond."""
-        if other in self._matches[node]:
-            return
-        if match := self.compare(node, other):
-            self._matches[node][other] = replace(match, cost=match.cost + cost)
-        elif self._daring and in_place and self._are_comparable(node, other):
-            self._matches[node][other] = Match(other, exact=False, cost=_LOOSE_COST + cost)
+    def _add(self, node: Node, other: Node, origin: str) -> None:
+        if other not in self._matches[node] and (match := self.compare(node, other)):
+            self._matches[node][other] = match.doubted(node, origin)
+
+    def _add_bridges(self, ours: list[Node], daring: bool) -> None:
+        twins = {node: list(self._matches[node]) for node in ours}
+        taken = {twin for node in ours for twin in twins[node] if _same_word(node, twin)}
+        for node in ours:
+            if taken.isdisjoint(twins[node]) or node.is_slight:
+                for other, doubt in bridges(node, twins.__getitem__, taken, self._lexicon, daring):
+                    if not is_guess(doubt) or (is_report(node) and is_report(other)):
+                        self._add(node, other, "in place")
+                    bridge = Match(other, exact=False, doubt=doubt, is_bridge=True)
+                    self._matches[node].setdefault(other, bridge)
 
     def _add_runs(self, ours: list[Node], theirs: list[Node]) -> None:
         """Within three words or more that both sentences have, each word is its twin's."""
@@ -112,43 +140,18 @@ class Matcher:
             whole = here[0].span in link.spans and there[0].span in link.spans
             if whole and link.kind == Kind.SAME and len(link.first) + len(link.second) > 2:
                 self._matches[here[0]].setdefault(there[0], Match(there[0]))
-            self._add(here[0], there[0], 0, in_place=True)
+            self._add(here[0], there[0], "aligned")
             return
         top, their_top = (min(n, key=lambda x: len(list(x.ancestors()))) for n in (here, there))
         # "Bill Clinton" names whom "Clinton" does, and still says more.
         longer = {node.word for node in there} < {node.word for node in here}
         for node in here:
             if twin := next((other for other in there if _same_word(node, other)), None):
-                self._add(node, twin, 0)
+                self._add(node, twin, "aligned")
             elif link.kind == Kind.SAME and not quantity(node) and not longer:
                 self._matches[node][their_top] = Match(their_top)
                 self.in_phrase.add(node)
-        self._add(top, their_top, 0)
-
-    def _neighbours(self, node: Node) -> list[Node]:
-        """Where an unmatched word's counterpart would be, going by the words around it."""
-        if self._matches[node] or not node.is_content:
-            return []
-        found = [
-            _governor(match.other)
-            for child in node.children
-            for dependent in (child.having("pobj") or [child])
-            if dependent.is_content
-            for match in self(dependent)
-        ]
-        if head := _governor(node):
-            found += [child for match in self(head) for child in match.other.children]
-        return [other for other in _distinct(found) if other.pos == node.pos]
-
-    def _are_parallel(self, node: Node, other: Node) -> bool:
-        """At least two of the words that each is linked to are counterparts."""
-        ours, theirs = ([*n.children, *filter(None, [n.head])] for n in (node, other))
-        return sum(any(m.other in theirs for m in self(n)) for n in ours if n.is_content) >= 2
-
-    def _are_comparable(self, node: Node, other: Node) -> bool:
-        if node.pos != other.pos or node.pos not in ("NOUN", "VERB", "ADJ") or node.entity:
-            return False
-        return not (is_report(node) or are_opposed(node.token, other.token, self._lexicon))
+        self._add(top, their_top, "aligned")
 
     def rivals(self, verb: Node) -> list[Node]:
         """Verbs of the other sentence that have this verb's subject, whatever they mean."""
@@ -171,6 +174,8 @@ class Matcher:
         if ours and theirs:
             amount = shared_amount(ours, theirs)
             same = ours.qualifier == theirs.qualifier
+            if not same and node.index and node.sentence[node.index - 1].word == "a":
+                return None  # No "about" fits after an article.
             return Match(other, None if same else amount, same) if amount else None
         if node.word == other.word or (hedge(node) and hedge(node) == hedge(other)):
             return Match(other)
@@ -178,19 +183,24 @@ class Matcher:
             return _compare_compounds(node, other)
         if node.lemma == other.lemma and not is_pronoun(node):
             return Match(other)
-        if node.lemma == "want" and other.lemma in _REQUESTS and node.is_verb and other.is_verb:
+        if is_relative(node) or is_relative(other):
+            return None
+        if is_wish_for(node, other):
             return Match(other, exact=False)
         (link,) = generalize([Link(node.span, other.span)], self._lexicon)
-        if link.kind in (Kind.CONFLICT, Kind.CONCEPT) and (near := self._near(node, other)):
-            return near
         if link.kind == Kind.CONFLICT or not link.wordings[0]:
             return None
+        verbs = node.is_verb and other.is_verb and not is_report(node)
+        if verbs and link.kind == Kind.SAME and not kinship(node, other, self._lexicon):
+            return None  # The paraphrase pairs also hold "killed" and "wounded".
         text = " ".join(link.wordings[0][0])
         if link.kind == Kind.CONCEPT and not (is_report(node) and is_report(other)):
-            generic = text in PLACEHOLDERS or text.startswith("some ")
+            generic = text in PLACEHOLDERS or text.startswith(("some ", *_REMOTE))
             # A hypernym of two actions or ideas is seldom what either sentence meant by them.
             concrete = self._is_concrete(node) and self._is_concrete(other)
             return Match(other, text, False, 0.6) if concrete and not generic else None
+        if node.tag == other.tag and text != node.span.text and link.kind != Kind.CONCEPT:
+            text = other.text
         if text == node.span.text:
             return Match(other, exact=link.kind == Kind.SAME)
         usual, fitted = (word_model().score(w.split(), False, False) for w in (other.text, text))
@@ -198,22 +208,6 @@ class Matcher:
         if node.is_noun and node.tag != other.tag and not known:
             return Match(other, exact=False, cost=0.5)  # "data" beside "information"
         return Match(other, text, exact=False) if known and _same_frame(node, other) else None
-
-    def _near(self, node: Node, other: Node) -> Match | None:
-        """Two words that share several paraphrases, or of which one defines the other."""
-        if not self._are_comparable(node, other):
-            return None
-        ours, theirs = (self._lexicon.entry(n.lemma) for n in (node, other))
-        paraphrases = [
-            {*self._lexicon.paraphrases(n.lemma), *self._lexicon.paraphrases(n.word)}
-            for n in (node, other)
-        ]
-        defines = node.lemma in theirs.gloss_words or not set(ours.senses).isdisjoint(
-            theirs.broader_senses
-        )
-        shared = len(paraphrases[0] & paraphrases[1])
-        alike = shared >= 3 and shared >= 0.15 * min(map(len, paraphrases))
-        return Match(other, exact=False, cost=_LOOSE_COST) if defines or alike else None
 
     def _is_concrete(self, node: Node) -> bool:
         senses = self._lexicon.senses(node.lemma, "NOUN")[:1] if node.pos == "NOUN" else ()
@@ -229,7 +223,8 @@ def is_deed(node: Node) -> bool:
 def _same_word(node: Node, other: Node) -> bool:
     if node.word == other.word:
         return node.is_content or node.pos == "PRON"
-    return node.is_content and other.is_content and not node.parts.isdisjoint(other.parts)
+    alike = node.stem == other.stem or not node.parts.isdisjoint(other.parts)
+    return alike and node.is_content and other.is_content
 
 
 def _compare_compounds(node: Node, other: Node) -> Match | None:
@@ -245,19 +240,18 @@ def _compare_compounds(node: Node, other: Node) -> Match | None:
 
 
 def _same_frame(node: Node, other: Node) -> bool:
-    """A verb can take another's place only if it takes the same kinds of complement."""
-    if not node.is_verb or (is_report(node) and is_report(other)):
-        return not (node.lemma == "tell" and node.child("dobj", "dative") and other.lemma != "say")
+    """A word can take another's place only if it takes the same kinds of complement."""
+    if is_report(node) and is_report(other):
+        told = node.lemma == "tell" and node.child("dobj", "dative") and other.lemma != "say"
+        return not told and not is_passive(node)
+    if not node.is_verb:
+        return node.child("prep") is None or other.child("prep") is not None
     frames = [
         {child.dep.replace("nsubjpass", "dobj") for child in verb.children}
         & {"dobj", "prt", "xcomp", "ccomp"}
         for verb in (node, other)
     ]
     return frames[0] == frames[1] and "prt" not in frames[0]
-
-
-def _governor(node: Node) -> Node | None:
-    return next((above for above in node.ancestors() if above.is_content), None)
 
 
 def _distinct(nodes: Iterable[Node | None]) -> list[Node]:

@@ -5,12 +5,15 @@ from generation.intersection.ontology import is_person
 from generation.intersection.syntax import scope
 from generation.intersection.syntax.matching import AGED, Match
 from generation.intersection.syntax.phrases import Phrase, Word, added, copied
-from generation.intersection.syntax.roles import AGENT, is_partitive, is_pronoun
+from generation.intersection.syntax.roles import AGENT, SUBJECT, is_partitive, is_pronoun
+from generation.intersection.syntax.stance import is_report
 from generation.intersection.syntax.tree import Node
+from generation.intersection.syntax.valency import ARTICLE, INDEFINITE, share
 from generation.intersection.wordclasses import word_set
 from generation.language.lexicon import Lexicon
 
-PLACEHOLDER_COST = 0.7
+PLACEHOLDER_COST, _THING_COST = 0.7, 1.2
+_MASS = 0.02  # A noun that has "a" more seldom than this is not counted: "testing".
 _COUNTED = word_set("others dozens scores hundreds thousands more many several")
 _INSTITUTIONS = word_set("university college school hospital airport street county city bank park")
 _DEFINITE = word_set("the this that these those both")
@@ -24,22 +27,25 @@ def stand_in(node: Node, holder: Node | None, role: str | None, lexicon: Lexicon
     if holder and {node.word, holder.word} in ({"it", "they"}, {"it", "them"}):
         return Match(holder, node.word, False, 0.3)  # One body, seen as one or as many.
     nouns = [noun for noun in (node, holder) if noun]
-    speaks = node.head is not None and role == AGENT and scope.is_report(node.head)
+    speaks = node.head is not None and role == AGENT and is_report(node.head)
     able = [_can_act(noun, lexicon) for noun in nouns]
     persons = [noun for noun in nouns if is_person(noun.token, lexicon)]
     if holder and persons and (age := _shared_age(node, holder)):
         return Match(holder, age, False)
+    own = node in persons and (not holder or _can_act(holder, lexicon) or _is_count(holder))
     if role == AGENT:
-        people = speaks or all(able) or any(noun.pos == "PROPN" for noun in persons)
+        people = speaks or own or all(able) or any(noun.pos == "PROPN" for noun in persons)
     else:
         named = any(noun.pos != "NOUN" for noun in persons)
         counted = persons and all(noun in persons or _is_count(noun) for noun in nouns)
-        people = len(persons) == len(nouns) or (named and all(able)) or bool(counted)
-    if holder and len(persons) == 2 and all(noun.tag == "NNS" for noun in nouns):
-        return Match(holder, "people", False, PLACEHOLDER_COST)  # It can keep its number.
+        people = own or (named and all(able)) or bool(counted)
+    if people and persons and all(is_plural(noun.token) or _is_count(noun) for noun in nouns):
+        return Match(holder or node, "people", False, PLACEHOLDER_COST)  # It can keep its number.
     if holder and all(map(_is_count, nouns)):
         return Match(holder, "some", False, PLACEHOLDER_COST)
-    return Match(holder or node, "someone" if people else "something", False, PLACEHOLDER_COST)
+    if people:
+        return Match(holder or node, "someone", False, PLACEHOLDER_COST)
+    return Match(holder or node, "something", False, _THING_COST)
 
 
 def _shared_age(node: Node, holder: Node) -> str | None:
@@ -73,7 +79,10 @@ def determiner(node: Node, match: Match, kept: list[Node], weakened: bool) -> Ph
         return Phrase()
     theirs = match.other.having("predet", "det", "poss")
     if weakened:
-        return added("some" if plural else "a") if node.pos != "PROPN" else added("the")
+        if (plural and node.pos != "PROPN") or node.pos == "NUM":
+            vague = node.dep in SUBJECT and not any(child.dep == "nummod" for child in kept)
+            return added("some") if vague else Phrase()
+        return added("the" if node.pos == "PROPN" else "a")
     if node.pos == "PROPN":
         bare = (
             node.entity in ("PERSON", "GPE") and not theirs and len(kept) < len(node.children) - 1
@@ -95,6 +104,8 @@ def determiner(node: Node, match: Match, kept: list[Node], weakened: bool) -> Ph
         if named and node.word in _INSTITUTIONS and not articles:
             return added("a")  # "at Porto airport"
         headline = not node.sentence[-1].marks_after
+        if (headline or named) and not theirs and share(f"{node.word} singular", ARTICLE) > 0.8:
+            return added("a")
         return added(*articles[:1]) if named or headline else Phrase()
     if not own and not any(child.dep == "poss" or not plural for child in lost):
         return Phrase()
@@ -104,11 +115,25 @@ def determiner(node: Node, match: Match, kept: list[Node], weakened: bool) -> Ph
     if definite and (ranked or not indefinite):
         their_bare = not theirs and plural and match.other.tag == "NNS" and not counted
         return Phrase() if their_bare and not ranked and len(kept) < 2 else _article("the", own)
-    if plural and not any(det.word == "a" for det in own):
+    if node.pos == "NUM" or (plural and not any(det.word == "a" for det in own)):
         return Phrase()
     if any(det.word == "some" for det in own) or (plural and not kept):
         return Phrase()
-    return _article("a", own)
+    return _article("a", own) if is_countable(node) or any(d.word == "a" for d in own) else Phrase()
+
+
+def is_countable(noun: Node) -> bool:
+    return share(f"{noun.word} singular", INDEFINITE, if_rare=1) > _MASS
+
+
+def number(noun: Node, phrase: Phrase) -> bool | None:
+    """Whether a pruned subject is plural; None if that is as it was."""
+    if phrase.words and phrase.words[0].text in ("someone", "something"):
+        return False
+    joined = any(node.word == "and" for node in noun.subtree())
+    if phrase.plural is None and joined and all(word.text != "and" for word in phrase.words):
+        return is_plural(noun.token)
+    return phrase.plural
 
 
 def _article(text: str, own: list[Node]) -> Phrase:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
+from generation.intersection.syntax.doubts import Doubt
 from generation.intersection.syntax.tree import Node
 
 
@@ -17,6 +19,11 @@ class Word:
     other: Node | None = None
     exact: bool = True
     gain: float = 0
+    guessed: bool = False  # Only one sentence has it, and only its place speaks for it.
+
+    @cached_property
+    def key(self) -> object:
+        return self.node.stem if self.node and self.gain > 0.5 else id(self)
 
 
 @dataclass(frozen=True)
@@ -26,10 +33,16 @@ class Phrase:
     words: tuple[Word, ...] = ()
     cost: float = 0
     plural: bool | None = None
+    doubts: tuple[Doubt, ...] = ()
+
+    @cached_property
+    def gain(self) -> float:
+        """A word that is said twice gains once."""
+        return sum({word.key: word.gain for word in self.words}.values())
 
     @property
     def score(self) -> float:
-        return sum(word.gain for word in self.words) - self.cost
+        return self.gain - self.cost
 
     @property
     def nodes(self) -> set[Node]:
@@ -37,15 +50,16 @@ class Phrase:
 
     @property
     def echoes(self) -> int:
-        """How often a word that the other sentence has once is said again."""
-        twins = [(word.other, word.text) for word in self.words if word.gain >= 1]
+        """How often a shared word is said again."""
+        twins = [word.key for word in self.words if word.gain >= 1]
         return len(twins) - len(set(twins))
 
     def __add__(self, other: Phrase) -> Phrase:
-        return Phrase(self.words + other.words, self.cost + other.cost, self.plural)
+        words, doubts = self.words + other.words, self.doubts + other.doubts
+        return Phrase(words, self.cost + other.cost, self.plural, doubts)
 
     def charged(self, cost: float) -> Phrase:
-        return replace(self, cost=self.cost + cost)
+        return Phrase(self.words, self.cost + cost, self.plural, self.doubts)
 
 
 def added(*texts: str, cost: float = 0) -> Phrase:

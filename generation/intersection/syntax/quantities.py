@@ -43,7 +43,7 @@ def quantity(node: Node) -> Quantity | None:
             return None
         value *= _SCALES[token.lower_]
     qualifier = " ".join(token.lower_ for token in tokens[:start])
-    if "-" in qualifier:
+    if "-" in qualifier or qualifier.startswith("no"):
         return None
     text = node.span[start:].text
     text = text.lower() if text.isalpha() else text

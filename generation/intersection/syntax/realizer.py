@@ -25,6 +25,9 @@ def punctuated(child: Node, phrase: Phrase) -> Phrase:
     span = child.subtree()
     if "(" in span[0].marks_before and ")" in span[-1].marks_after:
         return added("(") + phrase + added(")")
+    participle = child.dep == "advcl" and child.tag == "VBG" and span[0] is child
+    if participle and child.head and child.index > child.head.index + 2:
+        return COMMA + phrase + COMMA
     if child.dep in _NEVER_SET_OFF or child.dep in ("amod", "nmod") or not is_set_off(child):
         return phrase
     plain = child.dep == "prep" and child.word not in _ASIDES
@@ -141,6 +144,13 @@ def _uncontracted(node: Node, previous: str) -> str:
     if node.word in ("'d", "’d"):
         return "would" if node.tag == "MD" else "had"
     return node.token.norm_ if node.text[0] in "'’" and node.token.norm_.isalpha() else node.text
+
+
+def quoted(phrase: Phrase) -> Phrase:
+    """A clause as direct speech, to follow a "she said"."""
+    first, *rest = (word for word in phrase.words if word.node or word.text not in _QUOTES)
+    opening = Word(first.text[0].upper() + first.text[1:], first.node)
+    return added(",", '"') + Phrase((opening, *rest)) + added('"')
 
 
 def unquoted(phrase: Phrase) -> Phrase:

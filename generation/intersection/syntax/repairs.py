@@ -3,18 +3,22 @@
 from itertools import takewhile
 
 from generation.intersection.ontology import is_person
-from generation.intersection.syntax.scope import is_report
+from generation.intersection.syntax.stance import is_report
 from generation.intersection.syntax.tree import Node
-from generation.intersection.wordclasses import word_set
+from generation.intersection.syntax.valency import OBJECT, frame, share, slot
+from generation.intersection.wordclasses import TIME_WORDS, word_set
 from generation.language.lexicon import lexicon
 
 _NOMINAL_PLACES = word_set("nsubj nsubjpass dobj pobj appos compound poss")
+_MEASURED = ("DATE", "TIME", "QUANTITY", "PERCENT")
+_SPANS = word_set("minute hour day week month year")
+_OFTEN, _TRANSITIVE = 0.5, 0.75  # Shares of a verb's uses that have an object.
 _SUFFIXES = word_set("jr sr inc corp co ltd")
 
 
 def repair(nodes: list[Node], others: list[Node]) -> None:
     """`others` is the other sentence, which often has the same name in an easier place."""
-    names = {n.span.text for n in others if n.index and n.pos == "PROPN" and n.span.text.istitle()}
+    names = {n.span.text for n in others if _is_surely_a_name(n)}
     verbs = {node.word: node for node in others if node.is_verb}
     for node in nodes:
         twin = verbs.get(node.word)
@@ -31,8 +35,12 @@ def repair(nodes: list[Node], others: list[Node]) -> None:
         elif (
             node.tag == "VBN" and node.child("nsubj") and not node.child("aux", "auxpass", "agent")
         ):
-            node.tag = "VBD" if node.child("mark", "dobj") or not node.head else "VBN"
-        if node.index == 0 and node.span.text in names:
+            main = not node.head or is_report(node.head)
+            node.tag = "VBD" if node.child("mark", "dobj") or main else "VBN"
+        if _is_bare_passive(node) and (doer := node.child("nsubj")):
+            node.tag, doer.dep = "VBN", "nsubjpass"
+        node.named = node.span.text in names
+        if node.index == 0 and node.named:
             node.pos, node.tag = "PROPN", "NNP"
     if nodes and others:
         opening, theirs = nodes[0], {node.span.text.lower(): node for node in others}
@@ -43,10 +51,55 @@ def repair(nodes: list[Node], others: list[Node]) -> None:
         _reattach(node)
 
 
+def _is_surely_a_name(node: Node) -> bool:
+    """It has a capital, and not for opening a sentence or a quotation."""
+    inside = node.index and set(node.marks_before) <= {",", "("}
+    return bool(inside) and node.pos == "PROPN" and node.span.text.istitle()
+
+
 def _ends_passive(verb: Node) -> bool:
     """The "towed" of "was bought and towed", if it is a verb that needs an object."""
     bare = verb.dep == "conj" and verb.tag == "VBD" and not verb.child("nsubj", "dobj", "aux")
     return bare and verb.first_conjunct.child("auxpass") is not None
+
+
+def _is_bare_passive(verb: Node) -> bool:
+    """As in the headline "Man charged with theft", and in "found him shot"."""
+    if verb.tag not in ("VBD", "VBN") or verb.child("dobj", "aux", "auxpass", "ccomp", "xcomp"):
+        return False
+    objects = share(f"{verb.lemma} verb", OBJECT)
+    if verb.dep == "ccomp" and verb.head and verb.head.lemma in ("find", "leave", "have", "get"):
+        return objects > _OFTEN and not verb.child("mark")
+    return not verb.sentence[-1].marks_after and objects > _TRANSITIVE
+
+
+def _wanted_by_verb(node: Node) -> Node | None:
+    """The verb whose usual complement hangs from its object: "required staff to leave"."""
+    noun, kind = node.head, slot(node)
+    if not noun or not kind or noun.dep != "dobj" or not noun.head or kind == "of":
+        return None
+    usual = share(frame(noun.head), kind)
+    filled = any(slot(child) == kind for child in noun.head.children)
+    return noun.head if usual > max(share(frame(noun), kind), 0.25) and not filled else None
+
+
+def _is_time_before_verb(node: Node) -> bool:
+    """The "on Monday" of "A judge on Monday ruled"."""
+    noun = node.head
+    if not noun or not noun.head or noun.dep != "nsubj" or node.index < noun.index:
+        return False
+    timed = any(n.lemma in TIME_WORDS and n.pos == "PROPN" for n in (node, *node.having("pobj")))
+    last = node.subtree()[-1] is noun.subtree()[-1]
+    return timed and last and (node.word == "on" or node.dep == "npadvmod")
+
+
+def _is_lost_object(node: Node, verb: Node) -> bool:
+    """A noun phrase right after a verb that has no object: "scored 20 points"."""
+    first = node.subtree()[0]
+    adjacent = first.index == verb.index + 1 and not first.marks_before
+    plain = node.pos == "NOUN" and node.lemma not in TIME_WORDS and node.entity not in _MEASURED
+    lacking = verb.is_verb and not verb.child("dobj", "auxpass", "attr") and verb.tag != "VBN"
+    return adjacent and plain and lacking and share(f"{verb.lemma} verb", OBJECT) > _OFTEN
 
 
 def _reattach(node: Node) -> None:
@@ -70,6 +123,14 @@ def _reattach(node: Node) -> None:
         node.attach(second, "pobj")  # "because of"
     elif node.dep in ("dobj", "npadvmod") and (prep := _bare_preposition_before(node)):
         node.attach(prep, "pobj")
+    elif node.dep in ("npadvmod", "dep") and _is_lost_object(node, head):
+        node.dep = "dobj"
+    elif verb := _wanted_by_verb(node):
+        node.attach(verb, "xcomp" if node.is_verb else node.dep)
+    elif _is_time_before_verb(node):
+        node.attach(head.head, node.dep)
+    elif node.dep == "dep" and node.lemma in _SPANS and head.dep == "advcl":
+        node.dep = "npadvmod"  # "minutes after she left"
     elif node.dep == "appos" and node.child("cc") and node.pos == head.pos == "PROPN":
         node.dep = "conj"  # "Europe, Africa and Asia"
     elif node.dep == "xcomp" and node.tag == "VBD" and is_report(head):

@@ -1,8 +1,10 @@
 """Who does what to whom, whatever the voice and however the clause is embedded."""
 
-from generation.intersection.inflection import PRONOUNS
+from generation.intersection.inflection import PRONOUNS, is_plural
+from generation.intersection.ontology import is_person
 from generation.intersection.syntax.tree import Node
 from generation.intersection.wordclasses import word_set
+from generation.language.lexicon import lexicon
 
 SUBJECT = ("nsubj", "nsubjpass", "csubj", "csubjpass")
 AUXILIARY = ("aux", "auxpass")
@@ -10,12 +12,15 @@ AGENT, PATIENT = "agent", "patient"
 
 _PARTITIVES = word_set(
     "one some several many dozen hundred thousand million number pair couple group series total "
-    "kind sort type lot score worth"
+    "kind sort type lot score worth handful piece part percent % amount majority"
 )
 
 
 # A "warehouse building" is a warehouse, as a "warehouse door" is not.
-_CLASSIFIERS = word_set("building group organization company system facility equipment area")
+_CLASSIFIERS = word_set(
+    "building group organization company system facility equipment area process meeting list "
+    "program stage level department"
+)
 _NAMING = word_set("name call identify know dub")
 
 
@@ -42,8 +47,12 @@ def is_pronoun(node: Node) -> bool:
 
 
 def is_partitive(node: Node) -> bool:
-    counts = node.lemma in _PARTITIVES or node.pos == "NUM"
+    counts = node.lemma in _PARTITIVES or node.pos == "NUM" or node.word.endswith("illion")
     return counts and any(child.word == "of" for child in node.children)
+
+
+def is_classifier(node: Node) -> bool:
+    return node.lemma in _CLASSIFIERS and node.child("compound") is not None
 
 
 def auxiliaries(verb: Node) -> list[Node]:
@@ -58,6 +67,11 @@ def is_finite(verb: Node) -> bool:
     return [*auxiliaries(verb), verb][0].tag in ("VBD", "VBZ", "VBP", "MD")
 
 
+def is_past(verb: Node) -> bool:
+    first = [*auxiliaries(verb), verb][0]
+    return first.tag == "VBD" or (first is not verb and first.lemma == "have")
+
+
 def is_infinitive(verb: Node) -> bool:
     return any(aux.tag == "TO" for aux in auxiliaries(verb))
 
@@ -65,6 +79,8 @@ def is_infinitive(verb: Node) -> bool:
 def is_passive(verb: Node) -> bool:
     if helpers := auxiliaries(verb):
         return any(aux.dep == "auxpass" for aux in helpers)
+    if verb.child("nsubjpass"):
+        return True
     reduced = verb.first_conjunct.dep in (
         "acl",
         "advcl",
@@ -85,7 +101,7 @@ def subject(verb: Node) -> Node | None:
         return None
     if verb.dep in ("acl", "relcl"):
         return head
-    if verb.dep == "xcomp" and (controller := head.child("dobj")):
+    if verb.dep in ("xcomp", "oprd") and (controller := head.child("dobj")):
         return controller
     if verb.dep in ("conj", "xcomp", "advcl", "pcomp", "oprd"):
         governor = next((above for above in verb.ancestors() if above.is_verb), None)
@@ -98,6 +114,20 @@ def _antecedent(node: Node) -> Node:
     if clause and clause.dep == "relcl" and clause.head and is_relative(node):
         return clause.head
     return node
+
+
+def antecedent(pronoun: Node) -> Node | None:
+    """The subject of an earlier clause that a pronoun agrees with: "Ann left, and she"."""
+    if pronoun.word not in ("he", "she", "it", "they"):
+        return None
+    for verb in list(pronoun.ancestors())[1:]:
+        noun = verb.child(*SUBJECT)
+        if noun and noun.index < pronoun.index and noun.pos in ("NOUN", "PROPN"):
+            several = is_plural(noun.token) or noun.child("conj") is not None
+            human = not several and is_person(noun.token, lexicon())
+            fitting = ("they",) if several else ("he", "she") if human else ("it",)
+            return noun if pronoun.word in fitting else None
+    return None
 
 
 def filler(verb: Node, role: str) -> Node | None:
@@ -136,7 +166,7 @@ def referents(noun: Node) -> list[Node]:
             found += node.having("compound", "nmod")
         elif node.pos == "PROPN":
             found += [child for child in node.having("compound", "nmod") if child.pos == "NOUN"]
-        if node.lemma in _CLASSIFIERS:
+        if is_classifier(node):
             found += node.having("compound")[-1:]
         if named := next((c for c in node.having("acl") if c.lemma in _NAMING), None):
             found += [name for name in named.subtree() if name.dep in ("pobj", "oprd")]

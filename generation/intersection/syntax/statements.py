@@ -1,19 +1,15 @@
-"""Making a clause stand alone: a subject and a tense for a verb, or a "there is" for a noun."""
+"""Making a clause stand alone: a subject and a tense for its verb."""
 
 from dataclasses import replace
 
 from generation.intersection.inflection import is_plural
 from generation.intersection.syntax import realizer, roles, scope
 from generation.intersection.syntax.dependents import argument
-from generation.intersection.syntax.grammar import takes
 from generation.intersection.syntax.matching import Match
 from generation.intersection.syntax.phrases import Phrase, Word, added, best, copied
 from generation.intersection.syntax.search import Search
+from generation.intersection.syntax.stance import is_report, is_spliced, nearest_sources, sources
 from generation.intersection.syntax.tree import Node
-from generation.intersection.wordclasses import word_set
-
-_EXISTENTIAL_COST, _DESCRIPTION_COST = 1.6, 1.2
-_OFFICES = word_set("director adviser secretary minister chairman chief president governor")
 
 
 def statement(
@@ -24,7 +20,7 @@ def statement(
     relatives = list(filter(roles.is_fronted, verb.children))
     if not _can_stand_alone(verb, relatives):
         return None
-    if verb.child("ccomp") and scope.is_report(verb) and not without:
+    if verb.child("ccomp") and is_report(verb) and not without:
         return None  # Its content is a clause of its own, with this as the source.
     if not (phrase := search.phrase(verb, match, (*without, *relatives, *ties(verb)))):
         return None
@@ -33,14 +29,20 @@ def statement(
     if not subject:
         return None
 
+    if verb.pos == "AUX" and verb.lemma != "be":
+        return None  # "the way that a child would"
     gap = roles.has_object_gap(verb) or any(child.dep == "dobj" for child in relatives)
     if gap and verb.head:
         moved = argument(search, verb.head, verb, match.other, roles.PATIENT, True, (verb,))
         if not moved:
             return None
         phrase = _inserted(phrase, moved, after=verb)
+    if subject is own and not roles.is_finite(verb):
+        vague = {"someone": False, "something": False, "people": True}
+        number = next((vague.get(w.text) for w in phrase.words if w.node is subject), None)
+        return _tensed(verb, match, phrase, subject, number)
     if subject is own:
-        return phrase if roles.is_finite(verb) else _tensed(verb, match, phrase, subject, None)
+        return best([phrase, _with_antecedent(verb, match, search, phrase)])
 
     if _dangles(verb) and (_dangles(match.other) or not match.other.is_verb):
         return None
@@ -49,7 +51,7 @@ def statement(
     if not (doer := argument(search, subject, verb, match.other, role, True, outer)):
         return None
     shared = [aux for aux in roles.auxiliaries(verb) if aux.head is not verb and aux.tag != "TO"]
-    phrase = copied(*shared) + _from_the_verb(verb, phrase)
+    phrase = copied(*shared) + _paired_verb(verb, search) + _from_the_verb(verb, phrase)
     if not roles.is_finite(verb):
         phrase = _tensed(verb, match, phrase, subject, doer.plural)
     elif doer.plural is not None or (subject.dep == "conj" and subject.tag == "NN"):
@@ -57,10 +59,40 @@ def statement(
     return (_as_subject(doer, subject) + phrase).charged(0.1 if verb.dep == "conj" else 0.3)
 
 
+def _with_antecedent(verb: Node, match: Match, search: Search, phrase: Phrase) -> Phrase | None:
+    """The clause with the noun that its "they" or "she" takes up, if both sentences have it."""
+    pronoun = verb.child(*roles.SUBJECT)
+    noun = roles.antecedent(pronoun) if pronoun else None
+    if not noun or not search.matcher(noun) or phrase.words[0].node is not pronoun:
+        return None
+    if any(roles.subject(said) is noun for said in nearest_sources(verb)):
+        return None  # The source names it: "Ann said that she left".
+    outer = tuple(child for child in noun.children if child in verb.ancestors())
+    role = roles.subject_role(verb)
+    doer = argument(search, noun, verb, match.other, role, False, outer)
+    if not doer or doer.score <= 0:
+        return None
+    return search.doubted(doer + replace(phrase, words=phrase.words[1:]), ("antecedent",))
+
+
+def _paired_verb(verb: Node, search: Search) -> Phrase:
+    """The "shot and" of "shot and killed him", if the other sentence pairs the two as well."""
+    first = verb.first_conjunct
+    if first.index != verb.index - 2 or not verb.child("dobj") or first.tag != verb.tag:
+        return Phrase()
+    if scope.is_disjunct(verb):
+        return Phrase()
+    twins = {match.other.first_conjunct for match in search.matcher(verb)}
+    paired = (m for m in search.matcher(first) if m.other.first_conjunct in twins and m.exact)
+    return next((search.word(first, match) + added("and") for match in paired), Phrase())
+
+
 def _can_stand_alone(verb: Node, relatives: list[Node]) -> bool:
     own, following, first = verb.child(*roles.SUBJECT), verb.child("conj"), verb.first_conjunct
     if following and following.index == verb.index + 2 and following.child("dobj"):
         return False  # Its object is the next verb's: "arrested and charged him".
+    if own and own.index > verb.index and not is_report(verb):
+        return False  # "as did the others"
     if verb.head is None and roles.is_infinitive(verb):
         return False  # A headline: "Council to vote".
     nominal = not first.is_verb or (roles.is_finite(first) and verb.tag == "VBG")
@@ -88,8 +120,8 @@ def ties(verb: Node) -> list[Node]:
         child
         for child in verb.children
         if any(child.index <= mark.index for mark in marks)
-        or child is scope.source(verb)
-        or scope.is_spliced(child)
+        or child in sources(verb)
+        or is_spliced(child)
         or (child.dep == "aux" and child.tag == "TO")
         or (child.dep in ("dep", "npadvmod") and ":" in child.subtree()[-1].marks_after)
     ]
@@ -119,14 +151,15 @@ def _from_the_verb(verb: Node, phrase: Phrase) -> Phrase:
 
 def _inserted(phrase: Phrase, extra: Phrase, after: Node) -> Phrase:
     at = next(n for n, word in enumerate(phrase.words) if word.node is after) + 1
-    return Phrase(phrase.words[:at] + extra.words + phrase.words[at:], phrase.cost + extra.cost)
+    return replace(phrase + extra, words=phrase.words[:at] + extra.words + phrase.words[at:])
 
 
 def _tensed(verb: Node, match: Match, phrase: Phrase, subject: Node, plural: bool | None) -> Phrase:
     """Give a participle or an infinitive the tense of the clause that it stood in."""
     if plural is None:
+        listed = phrase.nodes.intersection(roles.referents(subject))
         several = any(number.word != "1" for number in subject.having("nummod"))
-        plural = is_plural(subject.token) or several or bool(subject.child("conj"))
+        plural = is_plural(subject.token) or several or any(n.dep == "conj" for n in listed)
     tensed = [n for n in (match.other, *verb.ancestors()) if n.is_verb and roles.is_finite(n)]
     chain = [*roles.auxiliaries(tensed[0]), tensed[0]] if tensed else []
     past = not chain or chain[0].tag == "VBD" or chain[0].lemma == "have"
@@ -143,64 +176,3 @@ def _tensed(verb: Node, match: Match, phrase: Phrase, subject: Node, plural: boo
         else:
             words.append(realizer.reinflected(word, past=past, plural=plural))
     return replace(phrase, words=tuple(words)).charged(0.2)
-
-
-def existential(noun: Node, match: Match, search: Search) -> Phrase | None:
-    """A "there was a fire in the port", where the two share a thing but nothing that it did."""
-    if noun.dep in ("compound", "nmod", "amod", "npadvmod") or noun.entity in ("DATE", "TIME"):
-        return None
-    if match.text or scope.is_negated(noun) or match.other.dep in ("compound", "nmod"):
-        return None
-    if not (phrase := search.phrase(noun, match, tuple(noun.having("case")))):
-        return None
-    plural = is_plural(noun.token)
-    words = list(phrase.words)
-    if words[0].text == "the" and not scope.quantifier(noun):
-        words[:1] = [] if plural else [Word("a")]
-    definite = words[0].text in ("the", "this", "these") or noun.child("poss") in phrase.nodes
-    bare_title = (
-        not plural
-        and words[0].text not in ("a", "an")
-        and any(child.pos == "PROPN" or child.dep == "poss" for child in noun.children)
-    )
-    slight = sum(node.is_content for node in phrase.nodes) < 2
-    if definite or bare_title or slight or roles.is_partitive(noun) or takes(noun.word, "of"):
-        return None
-    verbs = [n for n in noun.ancestors() if n.is_verb and roles.is_finite(n)]
-    past = not verbs or [*roles.auxiliaries(verbs[0]), verbs[0]][0].tag == "VBD"
-    opening = added("there", realizer.finite_form("be", past=past, plural=plural))
-    return opening + replace(phrase, words=tuple(words)).charged(_EXISTENTIAL_COST)
-
-
-def description(name: Node, match: Match, search: Search) -> Phrase | None:
-    """An "Ann Lee is the mayor", where both sentences set that description beside the name."""
-    if name.entity not in ("PERSON", "ORG") or match.text or name.dep in ("compound", "nmod"):
-        return None
-    theirs = _descriptions(match.other)
-    found = best(
-        search.phrase(noun, twin, tuple(c for c in noun.children if name in c.subtree()))
-        for noun in _descriptions(name)
-        for twin in search.matcher(noun)
-        if twin.other in theirs and twin.exact
-    )
-    rest = tuple(c for c in name.children if c.entity != name.entity or c.dep != "compound")
-    subject = search.phrase(name, match, rest)
-    if not found or not subject or found.score < 1.5 or not found.nodes.isdisjoint(subject.nodes):
-        return None
-    opening = found.words[0]
-    determined = any(w.node and w.node.dep == "poss" for w in found.words[:3])
-    if not determined and opening.text not in ("a", "an", "the"):
-        unique = any(word.text.lower() in ("of", *_OFFICES) for word in found.words)
-        found = added("the" if unique else "a") + found
-    verbs = [n for n in name.ancestors() if n.is_verb and roles.is_finite(n)]
-    past = bool(verbs) and [*roles.auxiliaries(verbs[0]), verbs[0]][0].tag == "VBD"
-    copula = added(realizer.finite_form("be", past=past, plural=False))
-    return (subject + copula + found).charged(_DESCRIPTION_COST)
-
-
-def _descriptions(name: Node) -> list[Node]:
-    beside = name.having("appos", "compound", "nmod")
-    if name.head and name.dep == "appos":
-        beside.append(name.head)
-    titles = [n for n in beside if n.tag == "NN" or (n.tag == "NNP" and n.word in _OFFICES)]
-    return [noun for noun in titles if name.entity == "PERSON" or noun.dep == "appos"]

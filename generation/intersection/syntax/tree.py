@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from nltk.stem import PorterStemmer
 from spacy.tokens import Doc, Span, Token
 
 from generation.intersection.wordclasses import is_mark, lemma, spelling, word_set
+from generation.language.lexicon import lexicon
 
+_stem = lru_cache(4096)(PorterStemmer().stem)
 _SCALES = word_set("hundred thousand million billion trillion")
 CURRENCIES = {"dollar": "$", "dollars": "$", "euro": "€", "euros": "€"}
 _BOUNDS = word_set(
@@ -39,19 +42,35 @@ class Node:
         words = [token for token in self.span if not is_mark(token)]
         self.parts = frozenset(spelling(t) if t.like_num else lemma(t) for t in words)
         self._subtree: list[Node] = []
+        self.named = False  # The other sentence shows that its capital is a name's.
         self.shouted = False  # In capitals only because it opens a story.
         self.word = " ".join(map(spelling, words))
+        self.stem = _stem(self.word)
 
     @property
     def text(self) -> str:
         """As written, but for a capital that only marks the start of a sentence or a quotation."""
         first, text = self.span[0], self.span.text
         opens = self.index == 0 or any(mark not in ",()-" for mark in self.marks_before)
-        proper = "PROPN" in (self.pos, first.pos_) or first.ent_type_ in ("NORP", "GPE", "PERSON")
-        plain = first.is_title and first.text != "I" and not proper
+        plain = opens and first.is_title and first.text != "I" and not self._is_name
         if self.shouted:
             return text.lower()
-        return text[0].lower() + text[1:] if opens and plain else text
+        return text[0].lower() + text[1:] if plain else text
+
+    @cached_property
+    def _is_name(self) -> bool:
+        """A capital at the start misleads the tagger, so the lexicon has a say."""
+        first = self.span[0]
+        if self.named or first.ent_type_ in ("NORP", "GPE", "PERSON"):
+            return True
+        in_name = self.dep == "compound" and self.head is not None and self.head.pos == "PROPN"
+        if first.pos_ == "PROPN" and (first.ent_type_ or in_name):
+            return True
+        senses = lexicon().senses(lemma(first), "ADJ" if first.pos_ == "ADJ" else "NOUN")
+        common = any(lemma(first) in sense.lemma_names() for sense in senses)
+        return not common and (
+            first.pos_ in ("NOUN", "PROPN") or (first.pos_ == "ADJ" and bool(senses))
+        )
 
     @cached_property
     def marks_before(self) -> list[str]:
@@ -75,6 +94,13 @@ class Node:
     @property
     def is_content(self) -> bool:
         return self.is_verb or self.pos in ("NOUN", "PROPN", "NUM", "SYM", "ADJ", "ADV", "VERB")
+
+    @property
+    def is_slight(self) -> bool:
+        """A content word by its class, with hardly any content: "also", "other", "was"."""
+        return self.lemma in ("be", "have", "do") or (
+            self.token.is_stop and self.pos in ("ADV", "ADJ")
+        )
 
     def having(self, *deps: str) -> list[Node]:
         return [child for child in self.children if child.dep in deps]
@@ -143,7 +169,7 @@ def _joined(left: Token, right: Token) -> bool:
             return tight and not is_mark(before) and not is_mark(after)
     if left.text == "No" and right.text == "." and not left.whitespace_:
         return right.i + 1 < len(right.doc) and right.nbor().like_num
-    if left.is_currency:
+    if left.is_currency or left.doc[max(left.i - 1, 0) : right.i].text.endswith("No."):
         return right.like_num
     if left.like_num:
         return right.lower_ in _SCALES or right.lower_ in CURRENCIES

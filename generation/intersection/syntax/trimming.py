@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from generation.intersection.syntax import grammar, realizer, roles, scope
 from generation.intersection.syntax.matching import Match, Matcher
 from generation.intersection.syntax.phrases import Phrase, Word, added, joined
+from generation.intersection.syntax.stance import Stance, is_report, stance
 from generation.intersection.syntax.statements import ties
 from generation.intersection.syntax.tree import Node
 from generation.intersection.wordclasses import word_set
@@ -19,11 +20,11 @@ _MAX_NODES = 70
 def trimmed(nodes: list[Node], matcher: Matcher) -> Iterator[Phrase]:
     """Each clause that could be a sentence, at each cost of a word that is not shared."""
     for verb in filter(_heads_a_sentence, nodes if len(nodes) <= _MAX_NODES else []):
-        theirs = [scope.stance(match.other) for match in matcher(verb) if match.other.is_verb]
-        stance = max(scope.stance(verb), min(theirs, default=scope.Stance.ASSERTED))
-        if stance == scope.Stance.OPEN:
+        theirs = [stance(match.other) for match in matcher(verb) if match.other.is_verb]
+        weakest = max(stance(verb), min(theirs, default=Stance.ASSERTED))
+        if weakest == Stance.OPEN:
             continue
-        opening = added("it", "is", "reported", "that") if stance else Phrase()
+        opening = added("it", "is", "reported", "that") if weakest else Phrase()
         without = [*ties(verb), *filter(roles.is_relative, verb.children)]
         for cost in _UNSHARED_COSTS:
             yield opening + realizer.unquoted(_trim(verb, matcher, cost, without))
@@ -33,7 +34,7 @@ def _heads_a_sentence(verb: Node) -> bool:
     if not (verb.is_verb and verb.child(*roles.SUBJECT) and roles.is_finite(verb)):
         return False
     relative = any(map(roles.is_fronted, verb.children)) and verb.dep != "advcl"
-    bare_report = scope.is_report(verb) and not verb.child("ccomp", "xcomp", "dobj")
+    bare_report = is_report(verb) and not verb.child("ccomp", "xcomp", "dobj")
     return not relative and not bare_report
 
 
@@ -66,7 +67,9 @@ def _is_needed(child: Node, head: Node) -> bool:
 
 
 def _word(node: Node, matcher: Matcher, cost: float) -> Phrase:
-    match = min(matcher(node), key=lambda match: match.cost, default=None)
+    match = min(
+        (m for m in matcher(node) if not m.is_bridge), key=lambda match: match.cost, default=None
+    )
     if not match:
         fact = node.pos in ("PROPN", "NUM") or node.entity or node.word in _SPEAKERS
         slight = not node.is_content or node.token.is_stop

@@ -28,8 +28,8 @@ def test_it_returns_the_fullest_candidate_that_both_entail():
 @neural
 def test_it_passes_over_a_fuller_candidate_that_one_sentence_does_not_entail(monkeypatch):
     offered = ["The crew rescued two sailors near Brest.", "The crew rescued sailors."]
-    monkeypatch.setattr(verified.syntax, "candidates", lambda *arguments: offered)
-    monkeypatch.setattr(verified.syntax, "trimmings", lambda sentences: [])
+    monkeypatch.setattr(verified.syntax, "candidates", lambda *arguments: [])
+    monkeypatch.setattr(verified.syntax, "trimmings", lambda sentences: offered)
     monkeypatch.setattr(verified.pipeline, "candidates", lambda sentences: [])
     assert verified.generate(PAIR)[0].text == offered[1]
     offered.pop()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from generation.errors import InputError
 from generation.intersection.pipeline import NOTHING_SHARED
 from generation.intersection.syntax import NO_SHARED_CLAIM, generate
-from tests.generation.intersection.syntax.outputs import outputs, words
+from tests.generation.intersection.syntax.outputs import outputs
 
 CASES = {
     "auxiliaries stay with their verb": (
@@ -108,6 +108,31 @@ CASES = {
         "Those who passed the exam received a card.",
         "Someone received a card.",
     ),
+    "two verbs share an object": (
+        "On Monday guards stopped and searched the driver.",
+        "Two guards stopped and searched the young driver.",
+        "Guards stopped and searched the driver.",
+    ),
+    "what follows a list stays after it": (
+        "The navy seized boats, nets and radios in Porto.",
+        "The navy seized boats and radios in Porto on Monday.",
+        "The navy seized boats and radios in Porto.",
+    ),
+    "a reflexive stays": (
+        "The cook burned himself on Monday.",
+        "The young cook burned himself.",
+        "The cook burned himself.",
+    ),
+    "the first person stays in direct speech": (
+        '"We need a new bridge," the mayor said on Monday.',
+        'The angry mayor said, "We need a bridge."',
+        "We need a bridge",
+    ),
+    "a noun that opened a sentence loses its capital": (
+        "Video showed the crash, a witness claimed.",
+        "Video showed the crash in detail.",
+        "It is reported that video showed the crash.",
+    ),
     "two shared facts are joined": (
         "The river flooded the valley, so the army closed the road.",
         "The army closed the road on Monday; the river flooded the valley.",
@@ -122,17 +147,42 @@ def test_the_output_is_a_sentence(first, second, expected):
         assert output == expected if expected.endswith((".", '"')) else expected in output
 
 
+@pytest.mark.parametrize("subject", ["Rose Okafor", "Victor Hall", "Venetian divers", "Okafor"])
+def test_a_name_that_opened_a_sentence_keeps_its_capital(subject):
+    for output in outputs(
+        f"{subject} found the wreck, police said.", f"{subject} found the wreck."
+    ):
+        assert output == f"It is reported that {subject} found the wreck."
+
+
 def test_sentences_with_nothing_in_common_give_an_empty_output_that_says_so():
     (output,) = generate(["The choir sang in Vienna.", "Wheat prices fell sharply."])
     assert (output.text, output.details) == ("", {"note": NOTHING_SHARED})
 
 
-def test_shared_things_with_no_shared_claim_are_only_named():
-    for output in outputs(
-        "Harbour Bank will not hire Anna Berg.", "Anna Berg was praised by Harbour Bank."
-    ):
-        assert output.startswith("There is news about")
-        assert words(output) - words("There is news about and") == words("Harbour Bank Anna Berg")
+def test_shared_names_with_no_shared_claim_give_no_output():
+    pair = "Harbour Bank will not hire Anna Berg.", "Anna Berg was praised by Harbour Bank."
+    assert outputs(*pair) == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "broken"),
+    [
+        ("A storm hit, and he remained at sea.", "A storm hit, and he remained calm.", "remained"),
+        ("The boat sank, and we looked at it.", "The boat sank, and we looked for help.", "looked"),
+        ("The blast left two sailors dead.", "The blast left two sailors deaf.", "left"),
+        ("The clerk played a role in the fraud.", "The clerk played a trick.", "played something"),
+        ("The bus hit a wall in New York.", "The bus hit a new wall near York.", "in York"),
+        (
+            "The club began the testing of players.",
+            "The club began a test of players.",
+            "a testing",
+        ),
+    ],
+)
+def test_a_word_does_not_lose_what_it_usually_has(first, second, broken):
+    for output in outputs(first, second):
+        assert broken not in output
 
 
 @pytest.mark.parametrize("sentence", ["", "word " * 201])

@@ -51,6 +51,21 @@ MADE = {
         "The tenants want the council to repair the roof.",
         "The tenants want the council to repair the roof.",
     ),
+    "a pronoun takes up a shared subject": (
+        "Coral reefs shelter fish, but they are threatened by pollution.",
+        "Coral reefs are threatened by pollution.",
+        "Coral reefs are threatened by pollution.",
+    ),
+    "what describes the object of a plan is granted": (
+        "The city plans to replace a bridge that collapsed in May.",
+        "A bridge collapsed in May after heavy rain.",
+        "A bridge collapsed in May.",
+    ),
+    "a government acts for its country": (
+        "Norway's parliament banned the pesticide on Monday.",
+        "Norway banned the pesticide.",
+        "Norway banned the pesticide.",
+    ),
     "it and they": (
         "It closed the factory in May.",
         "They closed the factory.",
@@ -86,6 +101,9 @@ def test_a_claim_made_in_passing_is_shared(first, second, expected):
         ("She went to Paris to buy a car.", "She bought a car.", "bought"),
         ("She moved to Paris to become a painter.", "She became a painter.", "became"),
         ("Rovers needed a win to clinch the title.", "Rovers clinched the title.", "clinched"),
+        ("She wants to marry a man who owns a castle.", "A man owns a castle.", "owns"),
+        ("The court lacked the power to fine him.", "The court lacked power.", "was a power"),
+        ("The state plans to close the mine.", "The state closed the mine.", "close"),
         ("French troops shelled German posts.", "German troops shelled French posts.", "French"),
     ],
 )

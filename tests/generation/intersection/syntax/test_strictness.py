@@ -162,6 +162,21 @@ def test_removing_words_never_strengthens_a_claim(first, second, forbidden):
         ("Spain beat Italy in the final.", "Italy beat Spain in the final.", "spain italy"),
         ("The lawyer of the firm sued the union.", "The firm sued the union.", "firm"),
         ("The dog bit the farmer's son.", "The dog bit the farmer.", "farmer"),
+        ("The fire destroyed the roof of the school.", "The fire destroyed the school.", "school"),
+        ("He bought a car and sold a bike.", "He bought a bike and sold a car.", "car bike"),
+        (
+            "The storm killed five and injured three.",
+            "The storm killed three and injured five.",
+            "five",
+        ),
+        ("The mayor of Paris met the bishop.", "The mayor met the bishop of Paris.", "paris"),
+        ("The queen came on Monday.", "The queen came, and the king spoke on Monday.", "monday"),
+        ("The bus ran from Lyon to Paris.", "The bus ran from Paris to Lyon.", "lyon paris"),
+        (
+            "The film was praised by critics and hated by viewers.",
+            "The film was hated by critics and praised by viewers.",
+            "critics viewers",
+        ),
         ("A red car hit a blue truck.", "A blue car hit a red truck.", "red blue"),
         (
             "The queen arrived on Monday and left on Friday.",
@@ -173,6 +188,22 @@ def test_removing_words_never_strengthens_a_claim(first, second, forbidden):
 def test_the_same_words_in_other_roles_are_not_a_shared_fact(first, second, parties):
     for output in outputs(first, second):
         assert words(output).isdisjoint(parties.split())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "links"),
+    [
+        ("Police came before the crash.", "Police came after the crash.", "before after"),
+        ("Prices rose by 5 percent in March.", "Prices rose to 5 percent in March.", "by to"),
+        ("Police found a gun in the car.", "Police found a gun near the car.", "in near"),
+        ("The council voted for the plan.", "The council voted against the plan.", "for against"),
+        ("He quit because of the scandal.", "He quit despite the scandal.", "because despite"),
+        ("The union called off the strike.", "The union called for the strike.", "strike"),
+    ],
+)
+def test_two_different_connectives_give_neither(first, second, links):
+    for output in outputs(first, second):
+        assert words(output).isdisjoint(links.split())
 
 
 def test_the_same_roles_in_another_voice_are_a_shared_fact():

@@ -1,6 +1,6 @@
 """Processor time a pair for `syntax` or `verified`, beside spaCy's batched parse of the same pairs.
 
-python benchmarks/syntax_speed.py DATA [--system verified] [--out OUTPUTS.csv]
+python benchmarks/syntax/speed.py DATA [--system verified] [--out OUTPUTS.csv]
 """
 
 import argparse
