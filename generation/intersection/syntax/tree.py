@@ -64,7 +64,7 @@ class Node:
         if self.named or first.ent_type_ in ("NORP", "GPE", "PERSON"):
             return True
         in_name = self.dep == "compound" and self.head is not None and self.head.pos == "PROPN"
-        if first.pos_ == "PROPN" and (first.ent_type_ or in_name):
+        if in_name or (first.pos_ == "PROPN" and first.ent_type_):
             return True
         senses = lexicon().senses(lemma(first), "ADJ" if first.pos_ == "ADJ" else "NOUN")
         common = any(lemma(first) in sense.lemma_names() for sense in senses)
