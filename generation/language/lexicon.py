@@ -103,8 +103,13 @@ class Lexicon:
             level = [broader for sense in level for broader in _broader(sense)]
         return found
 
+    def noun_class(self, lemma: str) -> str | None:
+        """WordNet's class for the noun's commonest sense: "person", "artifact", "act"."""
+        senses = self.senses(lemma, "NOUN")
+        return senses[0].lexname().removeprefix("noun.") if senses else None
+
     def is_person(self, lemma: str) -> bool:
-        return any(sense.lexname() == "noun.person" for sense in self.senses(lemma, "NOUN")[:1])
+        return self.noun_class(lemma) == "person"
 
 
 def _broader(sense: Synset) -> list[Synset]:

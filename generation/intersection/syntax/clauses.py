@@ -129,7 +129,6 @@ def _attributed(clause: Clause, search: Search) -> Clause:
     for ours, theirs in product(*map(nearest_sources, (clause.root, clause.other))):
         if not (source := _source(ours, theirs, search)):
             continue
-        follows = ours.index > clause.root.index or not ours.is_verb
         named = any(w.node and w.node.is_noun and w.gain for w in source.words[:-1])
         hearsay = any(said.is_verb and stance(said) for said in (ours, theirs))
         reporters = frozenset((ours, theirs))
@@ -138,7 +137,7 @@ def _attributed(clause: Clause, search: Search) -> Clause:
                 clause,
                 source=source,
                 reporters=reporters,
-                source_follows=follows and (named or not ours.is_verb),
+                source_follows=not ours.is_verb or (named and ours.index > clause.root.index),
                 hearsay=hearsay,
             )
         )

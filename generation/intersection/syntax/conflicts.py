@@ -31,7 +31,7 @@ _AUTHORITIES = word_set(
     "government parliament house senate congress ministry administration authority state board "
     "army military"
 )
-_PARTS = word_set("noun.artifact noun.body noun.location")
+_PARTS = word_set("artifact body location")
 
 
 def says_more(node: Node, other: Node) -> bool:
@@ -73,8 +73,8 @@ def has_another_role(role: str, verb: Node, argument: Node) -> bool:
         if holder.dep in SUBJECT:
             return holder.is_noun and holder.pos != "PRON" and not _acts_for(holder, argument)
         if holder in argument.ancestors():
-            kinds = {sense.lexname() for sense in lexicon().senses(holder.lemma, "NOUN")[:1]}
-            distinct = is_person(holder.token, lexicon()) or not kinds.isdisjoint(_PARTS)
+            kind = lexicon().noun_class(holder.lemma)
+            distinct = is_person(holder.token, lexicon()) or kind in _PARTS
             return argument.dep == "poss" or (distinct and argument.dep == "pobj")
         return _other_verb(verb, argument) is not None
     if role == PATIENT:
@@ -95,8 +95,7 @@ def belongs_elsewhere(head: Node, other: Node, word: str | None, node: Node, twi
     if are_opposed(word, theirs):
         return True
     route, owner = path(other, twin), governor(twin)
-    between = route.rising + route.falling
-    if word and head.lemma == other.lemma and len(between) <= 1:
+    if word and head.lemma == other.lemma and len(route.between) <= 1:
         if likeness(word, twin) == "different":
             return True  # "rose by" and "rose to"
         if twin.dep == "dobj" and other.child("prt") and not head.child("prt"):
@@ -116,7 +115,7 @@ def belongs_elsewhere(head: Node, other: Node, word: str | None, node: Node, twi
         return verb is not None and _is_another_event(head, other, verb)
     if node.is_verb or owner not in route.falling or not owner:
         return False
-    if not any(above.is_verb for above in between) or not owner.is_noun:
+    if not any(above.is_verb for above in route.between) or not owner.is_noun:
         return False
     return word in (None, "of") or (_has(head, owner) and word == theirs)
 

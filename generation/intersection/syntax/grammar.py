@@ -37,7 +37,7 @@ _LIGHT_VERBS = word_set("take make give have set bring do get keep pay play cast
 _FEELINGS = word_set("concerned worried surprised troubled afraid angry glad happy disappointed")
 _ADJUNCTS = word_set("after before during despite because since while until")
 _OWNED = word_set("home life death sleep career way body")
-_TANGIBLE = ("noun.artifact", "noun.person", "noun.animal", "noun.food")
+_TANGIBLE = word_set("artifact person animal food")
 _TRANSITIVE = 0.7  # A verb that has an object so often cannot lose it.
 _RESULTATIVES = word_set("leave keep set make find turn render declare hold")
 
@@ -84,7 +84,7 @@ def can_depend(child: Node, match: Match) -> bool:
 def is_required(child: Node, head: Node, match: Match) -> bool:
     """Whether `head` would be broken, or claim more, without this dependent."""
     other = match.other
-    if match.is_stand_in or match.text == ACTION:
+    if match.is_generic:
         return child.dep in SUBJECT or scope.is_condition(child)
     if child.dep == "nummod" and head.entity in ("QUANTITY", "PERCENT", "MONEY"):
         return True
@@ -160,8 +160,8 @@ def is_idiom(verb: Node, noun: Node) -> bool:
 
 def is_light(verb: Node, noun: Node) -> bool:
     """As in "take place" and "play a role", where "something" cannot stand for the noun."""
-    kinds = {sense.lexname() for sense in lexicon().senses(noun.lemma, "NOUN")[:1]}
-    return verb.lemma in _LIGHT_VERBS and noun.pos == "NOUN" and kinds.isdisjoint(_TANGIBLE)
+    light = verb.lemma in _LIGHT_VERBS and noun.pos == "NOUN"
+    return light and lexicon().noun_class(noun.lemma) not in _TANGIBLE
 
 
 def needs_owner(noun: Node) -> bool:

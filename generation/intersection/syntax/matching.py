@@ -70,6 +70,11 @@ class Match:
         """A pronoun or a "someone", which takes the place of a whole noun phrase."""
         return self.is_pronoun or self.text in PLACEHOLDERS or bool(AGED.fullmatch(self.text or ""))
 
+    @property
+    def is_generic(self) -> bool:
+        """A stand-in or a "do something", which needs none of the node's complements."""
+        return self.is_stand_in or self.text == ACTION
+
 
 class Matcher:
     """Matches for the nodes of `ours`, which is the first sentence if `side` is 0.
@@ -100,7 +105,7 @@ class Matcher:
             twins = [twin for twin in theirs if _same_word(node, twin)]
             for twin in twins if len(twins) <= _MAX_TWINS else []:
                 self._add(node, twin, "not aligned")
-        self._add_bridges(ours, daring)
+        self._add_bridges(ours)
         # The more that two sentences share, the likelier they are to tell of the same event.
         parts = [{p for n in nodes if n.is_content for p in n.parts} for nodes in (ours, theirs)]
         shared = len(parts[0] & parts[1]) / max(min(map(len, parts)), 1)
@@ -113,12 +118,14 @@ class Matcher:
         if other not in self._matches[node] and (match := self.compare(node, other)):
             self._matches[node][other] = match.doubted(node, origin)
 
-    def _add_bridges(self, ours: list[Node], daring: bool) -> None:
+    def _add_bridges(self, ours: list[Node]) -> None:
         twins = {node: list(self._matches[node]) for node in ours}
         taken = {twin for node in ours for twin in twins[node] if _same_word(node, twin)}
         for node in ours:
             if taken.isdisjoint(twins[node]) or node.is_slight:
-                for other, doubt in bridges(node, twins.__getitem__, taken, self._lexicon, daring):
+                for other, doubt in bridges(
+                    node, twins.__getitem__, taken, self._lexicon, self.daring
+                ):
                     if not is_guess(doubt) or (is_report(node) and is_report(other)):
                         self._add(node, other, "in place")
                     bridge = Match(other, exact=False, doubt=doubt, is_bridge=True)
@@ -210,8 +217,7 @@ class Matcher:
         return Match(other, text, exact=False) if known and _same_frame(node, other) else None
 
     def _is_concrete(self, node: Node) -> bool:
-        senses = self._lexicon.senses(node.lemma, "NOUN")[:1] if node.pos == "NOUN" else ()
-        return any(sense.lexname().removeprefix("noun.") in _CONCRETE for sense in senses)
+        return node.pos == "NOUN" and self._lexicon.noun_class(node.lemma) in _CONCRETE
 
 
 def is_deed(node: Node) -> bool:

@@ -3,13 +3,11 @@
 from collections.abc import Collection
 
 from generation.intersection.syntax.grammar import completes, is_intransitive
-from generation.intersection.syntax.matching import ACTION, Match
-from generation.intersection.syntax.roles import (
-    is_passive,
-)
+from generation.intersection.syntax.matching import Match
+from generation.intersection.syntax.roles import is_passive
 from generation.intersection.syntax.scope import is_set_off
 from generation.intersection.syntax.tree import Node
-from generation.intersection.syntax.valency import COMPLEMENT, frame, share, slot
+from generation.intersection.syntax.valency import ADJUNCT, COMPLEMENT, frame, share, slot
 
 _SOFTENED = 0.4  # One complement can make up for another: "sentenced for life".
 _PARTICIPLE_COST, _LOST_OBJECT_COST = 1.2, 3
@@ -28,7 +26,7 @@ def _lost_object(verb: Node, other: Node) -> bool:
 def omission_cost(child: Node, match: Match) -> float:
     """For leaving out a dependent that its head usually has: the "to ruins" of "was reduced"."""
     kind = slot(child)
-    if not kind or not child.head or match.is_stand_in or match.text == ACTION:
+    if not kind or not child.head or match.is_generic:
         return 0
     if child is not next(c for c in child.head.children if slot(c) == kind) or is_set_off(child):
         return 0
@@ -40,7 +38,7 @@ def bareness_cost(
     head: Node, match: Match, kept: Collection[Node], left_out: Collection[Node]
 ) -> float:
     """For leaving a word with none of its complements, where it seldom stands so: "remained"."""
-    if match.is_stand_in or match.text == ACTION or any(map(completes, left_out)):
+    if match.is_generic or any(map(completes, left_out)):
         return 0
     if any(completes(child) and child.dep != "dobj" for child in kept):
         return 0
@@ -58,5 +56,5 @@ def total_cost(
 ) -> float:
     gaps = [child for child in head.children if child not in kept and child not in left_out]
     cost = sum(omission_cost(child, match) for child in gaps)
-    cost *= _SOFTENED if any(slot(child) not in (None, "more") for child in kept) else 1
+    cost *= _SOFTENED if any(slot(child) not in (None, ADJUNCT) for child in kept) else 1
     return cost + bareness_cost(head, match, kept, left_out)

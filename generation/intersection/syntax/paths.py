@@ -8,15 +8,19 @@ from generation.intersection.syntax.tree import Node
 
 @dataclass(frozen=True)
 class Path:
-    """The content words passed from a head up to the `top`, and from there down to a dependent."""
+    """The content words passed from a head up to a common ancestor, and down to a dependent."""
 
     direction: str
     rising: list[Node]
     falling: list[Node]
 
     @property
+    def between(self) -> list[Node]:
+        return self.rising + self.falling
+
+    @property
     def shape(self) -> str:
-        between = self.rising + self.falling
+        between = self.between
         if verbs := sum(node.is_verb for node in between):
             return f"{self.direction}, {'a verb' if verbs == 1 else 'verbs'} between"
         return f"{self.direction}, {('nothing', 'a noun', 'nouns')[min(len(between), 2)]} between"

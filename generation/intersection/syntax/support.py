@@ -108,10 +108,10 @@ def _kind(head: Node, node: Node) -> str:
 def _link(kind: str, head: Node, other: Node, node: Node, twin: Node) -> Doubt:
     route = path(other, twin)
     order = "same" if (node.index < head.index) == (twin.index < other.index) else "other"
-    close = "near" if len(route.rising + route.falling) < 2 else "far"
+    close = "near" if len(route.between) < 2 else "far"
     return (
         "link",
-        f"{kind}",
+        kind,
         f"{kind}: {route.direction}, {close}",
         f"link: {route.shape}",
         f"link: {order} order, distance {band(abs(twin.index - other.index), 4, 8, 15)}",

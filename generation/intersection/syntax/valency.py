@@ -14,6 +14,7 @@ Table = dict[str, dict[str, float]]
 
 SHIPPED_TABLE = Path(__file__).with_name("valency.json")
 COMPLEMENT, OBJECT, CLAUSE = "any complement", "an object", "a clause"
+ADJUNCT = "more"  # It keeps a word from standing bare, and is too loose to count by itself.
 ARTICLE, INDEFINITE = "an article", "a or an"
 
 _LEAST_USES = 20
@@ -43,7 +44,7 @@ def slot(child: Node) -> str | None:
         return "an infinitive"
     if child.dep == "ccomp" or (child.dep == "acl" and child.child("mark")):
         return CLAUSE
-    return "more" if child.dep in ("xcomp", "acl", "relcl", "advmod", "prt", "npadvmod") else None
+    return ADJUNCT if child.dep in ("xcomp", "acl", "relcl", "advmod", "prt", "npadvmod") else None
 
 
 def share(word: str, kind: str, if_rare: float = 0) -> float:
@@ -67,7 +68,7 @@ def count(sentences: Iterable[list[Node]]) -> Table:
         word: {
             kind: round(number / uses[word], 2)
             for kind, number in sorted(seen[word].items())
-            if number / uses[word] >= _LEAST_SHARES.get(kind, _LEAST_SHARE) and kind != "more"
+            if number / uses[word] >= _LEAST_SHARES.get(kind, _LEAST_SHARE) and kind != ADJUNCT
         }
         for word in sorted(uses)
         if uses[word] >= _LEAST_USES
