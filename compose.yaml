@@ -1,4 +1,4 @@
-# Needs a file .env beside it: see docs/deployment.md.
+# Needs a file .env beside it: see docs/guides/deployment.md.
 x-evalsite: &evalsite
   build: .
   restart: unless-stopped

@@ -17,10 +17,10 @@ from time import process_time
 
 import django
 
+from evalsite.core.tables import read_table
+from evalsite.corpora.sentences import MAX_TOKENS
 from generation.language.parser import parse_all
-from generation.limits import MAX_TOKENS
 from generation.systems import get_system
-from generation.tables import read_table
 
 
 def peak_megabytes():

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
+from evalsite.core.tables import read_table
 from evalsite.results.imports.judges import read_judges
 from evalsite.results.reading import read_study
 from evalsite.results.statistics.report import Report
-from generation.tables import read_table
 
-MAPPING = Path(__file__).resolve().parents[1] / "docs" / "mappings" / "summeval.toml"
+MAPPING = Path(__file__).resolve().parents[1] / "examples" / "mappings" / "summeval.toml"
 SHOWN = ("pearson", "pearson_within", "spearman_within", "kendall", "agreement", "people_agreement")
 
 

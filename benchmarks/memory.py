@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from report_speed import measure
 
-from generation.tables.formats import MAX_CELLS
+from evalsite.core.tables.formats import MAX_CELLS
 
 MAPPING = 'columns = {id = "id", annotator = "who"}\nquestions.q.answers = [1, 2, 3]'
 
@@ -27,7 +27,7 @@ def agreement(home, text, status=0):
     return cpu, memory
 
 
-def tell(label, found, baseline):
+def redirect_with_notice(label, found, baseline):
     cpu, memory = np.divide(found, baseline)
     print(f"{label}: {found[1]:.0f} MB; {memory:.2f} times the memory, {cpu:.1f} times the CPU")
 
@@ -44,8 +44,8 @@ def shared_item(home, people):
         )
 
     baseline = agreement(home, ratings(common=False))
-    tell(f"{people:,} people who share items in twos", baseline, baseline)
-    tell("  and all share one", agreement(home, ratings(common=True)), baseline)
+    redirect_with_notice(f"{people:,} people who share items in twos", baseline, baseline)
+    redirect_with_notice("  and all share one", agreement(home, ratings(common=True)), baseline)
 
 
 def short_rows(home, headers, rows):
@@ -57,9 +57,9 @@ def short_rows(home, headers, rows):
         return agreement(home, f"{head}\n{body}", status=int(width * rows > MAX_CELLS))
 
     baseline = under(3)
-    tell(f"{rows:,} rows under 3 headers", baseline, baseline)
+    redirect_with_notice(f"{rows:,} rows under 3 headers", baseline, baseline)
     for width in (MAX_CELLS // rows, headers):
-        tell(f"  under {width}", under(width), baseline)
+        redirect_with_notice(f"  under {width}", under(width), baseline)
 
 
 def main():

@@ -10,9 +10,9 @@ from collections import Counter
 from random import Random
 
 from benchmarks.operations.installation import Installation
-from generation.prompts.endpoint import CALLS_AT_ONCE
-from tests.chat import Chat, error
-from tests.servers import wait_until
+from evalsite.llm.endpoint import CALLS_AT_ONCE
+from tests.support.chat import Chat, error
+from tests.support.servers import wait_until
 
 SECONDS_A_CALL, REFUSED = 0.3, 0.2
 START = """

@@ -15,7 +15,7 @@ from pathlib import Path
 from evalsite.results.exports.methods import methods_paragraph
 from evalsite.results.reading import read_study
 
-MAPPINGS = Path(__file__).parents[1] / "docs" / "mappings"
+MAPPINGS = Path(__file__).parents[1] / "examples" / "mappings"
 # Of fluency, meaning and simplicity, by arithmetic and by the package krippendorff.
 ASSET_MEANS, ASSET_ALPHAS = (56.72, 49.26, 39.60), (0.561, 0.587, 0.435)
 

@@ -1,4 +1,4 @@
-"""Real crowd ratings, read as they were published through the mappings in docs/mappings.
+"""Real crowd ratings, read as they were published through the mappings in examples/mappings.
 
 python benchmarks/real_ratings.py DATA [--draws 200] [--sources 30]
 """
@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from evalsite.core.tables import NamedBytes, read_table
 from evalsite.protocol.plan import INTERVALS
-from evalsite.results.exports.papers import markdown
+from evalsite.results.exports.paper_table import markdown
 from evalsite.results.reading import read_study
 from evalsite.results.statistics.ratings import collect
 from evalsite.results.statistics.report import Report
-from generation.tables import NamedBytes, read_table
 
-MAPPINGS = Path(__file__).resolve().parents[1] / "docs" / "mappings"
+MAPPINGS = Path(__file__).resolve().parents[1] / "examples" / "mappings"
 QUESTIONS = ("coherence", "consistency", "fluency", "relevance")
 SUMMEVAL = 'columns = { id = "id", system = "system", annotator = "annotator" }\n' + "".join(
     f"questions.{name}.answers = [1, 2, 3, 4, 5]\n" for name in QUESTIONS

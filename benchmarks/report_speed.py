@@ -26,11 +26,11 @@ def build(judgments):
     """A finished batch, named for its size. Its judgments go in by SQL, for speed."""
     from django.db import connection, transaction
 
+    from evalsite.corpora.records import OutputRecord, SourceRecord
     from evalsite.protocol.rules import NO_CHECKS
     from evalsite.results.statistics.simulation import Crowd, answers
-    from evalsite.studies import launching
+    from evalsite.studies.launch import drafts
     from evalsite.studies.models import Annotator, Judgment
-    from generation.files import OutputRecord, SourceRecord
     from generation.systems import Generated
 
     records = [
@@ -39,8 +39,8 @@ def build(judgments):
         for source in [SourceRecord(str(n), (SENTENCE.format(n), SENTENCE.format(-n - 1)), {})]
         for k in range(SYSTEMS)
     ]
-    design = launching.Design(judgments, rules=NO_CHECKS, simulated=True)
-    batch = launching.launch(launching.draft(design, records))
+    design = drafts.Design(judgments, rules=NO_CHECKS, simulated=True)
+    batch = drafts.launch(drafts.draft(design, records))
     people = Annotator.objects.bulk_create(Annotator(batch=batch, number=n) for n in range(PEOPLE))
     seats = batch.seats.values_list("source_id", "view", "number", "pk")
     seat = {(source, premise, number): pk for source, premise, number, pk in seats}
@@ -87,8 +87,8 @@ def report(name):
     from django.test import RequestFactory
 
     from evalsite.results.batches import batch_study
-    from evalsite.results.page import page_context
     from evalsite.results.statistics.report import TABLES
+    from evalsite.results.views.context import page_context
     from evalsite.studies.models import Batch
 
     study = batch_study(Batch.objects.get(name=name))

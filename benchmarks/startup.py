@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from generation.tables import read_table, write_table
+from evalsite.core.tables import read_table, write_table
 
 HERE = Path(__file__).resolve().parent.parent
 PAIRS = 7
@@ -35,7 +35,7 @@ def main():
     parser.add_argument("--python", default=sys.executable)
     args = parser.parse_args()
     sides = {"baseline": (args.python, args.checkout.resolve()), "this": (sys.executable, HERE)}
-    table = read_table(HERE / "evalsite/demo_pairs.csv", required=["sentence1", "sentence2"])
+    table = read_table(HERE / "generation/demo_pairs.csv", required=["sentence1", "sentence2"])
 
     with tempfile.TemporaryDirectory() as folder:
 

@@ -16,8 +16,8 @@ from typing import TypeVar
 import django
 from django.db import connections
 
+from evalsite.core.errors import InputError
 from evalsite.results.study import Study
-from generation.errors import InputError
 
 __all__ = ["InputError", "close", "invite", "launch", "pause", "results", "resume"]
 
@@ -28,12 +28,13 @@ def launch(study_file: Path | str, *, project: str | None = None) -> str | None:
     """Open the batch, unless this file already did. Returns its open link, if it has one."""
 
     def work() -> tuple[str | None, Iterable[str]]:
-        from evalsite.recruiting import linking, study_files
+        from evalsite.recruiting import study_files
+        from evalsite.recruiting.prolific import sync
 
         launched = study_files.launch_file(Path(study_file))
         recruitment = launched.batch.recruitment
         invited = recruitment.way == recruitment.Way.INVITATIONS
-        return None if invited else linking.study_url(recruitment), launched.warnings
+        return None if invited else sync.study_url(recruitment), launched.warnings
 
     link, doubts = _run(work, project)
     for doubt in doubts:
@@ -57,7 +58,7 @@ def invite(name: str, labels: Iterable[str] | str, *, project: str | None = None
     """A personal link for each label. A label keeps the link that it has."""
 
     def work() -> dict[str, str]:
-        from evalsite.recruiting.entry import links_for
+        from evalsite.recruiting.admission import links_for
         from evalsite.studies.models import find_batch
 
         return links_for(find_batch(name), [labels] if isinstance(labels, str) else labels)
@@ -89,10 +90,10 @@ def results(name: str, *, project: str | None = None) -> Study:
 
 def _set_state(name: str, state: str, project: str | None) -> None:
     def work() -> None:
-        from evalsite.studies import flow
+        from evalsite.studies.assignment import lifecycle
         from evalsite.studies.models import Batch, find_batch
 
-        flow.set_state(find_batch(name), Batch.State(state))
+        lifecycle.set_state(find_batch(name), Batch.State(state))
 
     _run(work, project)
 
@@ -103,7 +104,7 @@ def _run(work: Callable[[], T], project: str | None) -> T:
     def prepared() -> T:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
         django.setup()
-        from generation.commands import in_project
+        from evalsite.core.commands import in_project
 
         try:
             with in_project(project):

@@ -5,6 +5,6 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
-app = Celery("evalsite", include=["generation.worker", "evalsite.recruiting.worker"])
+app = Celery("evalsite", include=["evalsite.jobs.worker", "evalsite.recruiting.prolific.worker"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()

@@ -9,7 +9,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from evalsite.home import secret_key
+from evalsite.server.secret_key import secret_key
 
 env = environ.Env()
 
@@ -56,18 +56,22 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "generation",
-    "reduction",
+    "evalsite.core",
+    "evalsite.jobs",
+    "evalsite.llm",
+    "evalsite.corpora",
     "evalsite.studies",
     "evalsite.recruiting",
     "evalsite.results",
     "evalsite.judges",
     "evalsite.projects",
+    "generation",
+    "reduction",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "evalsite.limits.refuse_large_requests",
+    "evalsite.server.rate_limits.refuse_large_requests",
     "evalsite.studies.middleware.shortcut",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -145,7 +149,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "evalsite.logs.RedactingFormatter",
+            "class": "evalsite.server.log_redaction.RedactingFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

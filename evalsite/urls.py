@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from evalsite import health, limits
+from evalsite.server import health, rate_limits
 
 admin.autodiscover()
 
@@ -11,7 +11,9 @@ urlpatterns = [
     path("", include("evalsite.recruiting.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("health/", health.health),
-    path("admin/login/", limits.login),
+    path("admin/login/", rate_limits.login),
+    path("admin/corpora/", include("evalsite.corpora.urls")),
+    path("admin/jobs/", include("evalsite.jobs.urls")),
     path("admin/corpora/", include("generation.urls")),
     path("admin/explain/", include("generation.explain.urls")),
     path("admin/batches/", include("evalsite.dashboard.urls")),

@@ -2,9 +2,9 @@
 
 from generation.interface import System
 
-# By the number of sentences a source: what a command runs unless told otherwise, and what is best.
-DEFAULT = {1: "guarded", 2: "syntax"}
-RECOMMENDED = {1: "trim", 2: "rewrite"}
+# What runs unless another system is named, by the number of sentences in a source.
+DEFAULT = {1: "trim", 2: "rewrite"}
+DEFAULT_WITH_RULES = "guarded"
 
 SYSTEMS: tuple[System, ...] = (
     System(

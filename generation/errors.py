@@ -1,9 +1,5 @@
-"""The errors that users are meant to read."""
+"""The error that a plug-in system raises to fail one source with a message."""
 
+from evalsite.core.errors import InputError
 
-class InputError(ValueError):
-    """Something that the user can put right. The message names the cause and is shown as it is."""
-
-
-class Stop(InputError):
-    """What all the remaining work would meet too, such as a wrong key. A job stops at once."""
+__all__ = ["InputError"]

@@ -1,32 +1,20 @@
 """What a system is, and what it gives. `generation.systems` is where others import these from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
-from generation.errors import InputError
-from generation.limits import check_sentences
-from generation.typography import Plain, typeset
+from evalsite.core.errors import InputError
+from evalsite.core.typography import Plain, typeset
+from evalsite.corpora.records import Generated
+from evalsite.corpora.sentences import check_sentences
 
 Sources = Sequence[Sequence[str]]
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Generated:
-    """A system's text for one source; empty where it has nothing to say.
-
-    `premise` is 1 or 2 for a text that belongs to one premise, and None for both. `details` must be
-    JSON; its key `note` is shown beside the text, and `deleted` may list spans of the sentence.
-    """
-
-    text: str
-    premise: int | None = None
-    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 def _given(**options: Any) -> dict[str, Any]:

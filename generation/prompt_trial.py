@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from generation import jobs
-from generation.errors import InputError
-from generation.models import Job, SavedPrompt, Source
-from generation.prompts import endpoint
+from evalsite.core.errors import InputError
+from evalsite.corpora.models import Source
+from evalsite.jobs import runner
+from evalsite.jobs.models import Job
+from evalsite.llm import endpoint
+from evalsite.llm.replies import Asker
+from generation.models import SavedPrompt
 from generation.prompts.prompt import Prompt
-from generation.replies import Asker
 
 
 def start_trial(*, row: SavedPrompt, source: Source) -> Job:
     endpoint.Endpoint.from_environment()
     row.prompt.check_columns(source.corpus.source_columns)
     params = {"prompt": row.pk, "keys": {"name": row.name, **row.settings}, "source": source.pk}
-    return jobs.start(TRIAL, title="Try a prompt", params=params)
+    return runner.start(TRIAL, title="Try a prompt", params=params)
 
 
 def _trial(job: Job, _: None) -> dict[str, Any]:
@@ -29,4 +31,4 @@ def _trial(job: Job, _: None) -> dict[str, Any]:
     return shown | {"text": made[0].text, "note": made[0].details.get("note")}
 
 
-TRIAL = jobs.register(jobs.Kind("prompt.trial", _trial, queue=jobs.INTERACTIVE))
+TRIAL = runner.register(runner.Kind("prompt.trial", _trial, queue=runner.INTERACTIVE))

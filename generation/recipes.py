@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from generation.errors import InputError
-from generation.files import SourceRecord
-from generation.prompts.chat import Ask
+from evalsite.core.errors import InputError
+from evalsite.corpora.records import SourceRecord
+from evalsite.llm.chat import Ask
 from generation.prompts.prompt import Prompt
 from generation.systems import Generated, System, get_system
 
@@ -51,15 +51,3 @@ def recipes(
     if twice := [each for each in names if names.count(each) > 1]:
         raise InputError(f"Two of these are named “{twice[0]}”. Give one another name.")
     return made
-
-
-def in_words(settings: Mapping[str, Any], name: str) -> str:
-    """All but a prompt's text, and what the outputs' name says."""
-    return ", ".join(
-        f"{key.replace('_', ' ')} {'not set' if value is None else value}"
-        for key, value in sorted(settings.items(), key=lambda pair: pair[0] not in _FIRST)
-        if key not in ("prompt", "nothing") and (key, value) != ("system", name)
-    )
-
-
-_FIRST = ("system", "model")

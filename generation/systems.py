@@ -3,9 +3,10 @@
 from functools import cache
 from importlib.metadata import entry_points
 
+from evalsite.core.errors import InputError
+from evalsite.corpora.records import Generated
 from generation.catalogue import SYSTEMS
-from generation.errors import InputError
-from generation.interface import Generated, System
+from generation.interface import System
 
 __all__ = ["Generated", "System", "all_systems", "get_system", "register"]
 

@@ -6,9 +6,9 @@ from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
-from generation.models import Failure, Job
-from generation.pages import PageAdmin
-from reduction import collecting, funnel, models, stages, systems
+from evalsite.core.admin_pages import PageAdmin
+from evalsite.jobs.models import Failure, Job
+from reduction import collection_storage, funnel, generators, models, stages
 from reduction.forms import TrialForm
 from reduction.rules.rule import Rule
 from reduction.rules.ruleset import RuleSet
@@ -43,7 +43,7 @@ class CollectionAdmin(PageAdmin):
     def page_context(self, request: HttpRequest, collection: models.Collection) -> dict[str, Any]:
         jobs = Job.objects.filter(params__collection=collection.pk)
         crawl = jobs.filter(kind=stages.CRAWL.kind.name).first()
-        counts, empty = collecting.funnel(collection), collection.empty
+        counts, empty = collection_storage.funnel(collection), collection.empty
         if collection.stages_done == len(stages.STAGES):
             counts = dict(
                 collection.rule_sets.values_list("data__funnel", flat=True).first() or counts
@@ -106,5 +106,5 @@ class RuleSetAdmin(PageAdmin):
 
     def _trial(self, request: HttpRequest, row: models.RuleSet) -> Job | None:
         number = request.GET.get("trial", "")
-        trials = Job.objects.filter(kind=systems.TRIAL.name, params__rule_set=row.pk)
+        trials = Job.objects.filter(kind=generators.TRIAL.name, params__rule_set=row.pk)
         return trials.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None

@@ -3,12 +3,12 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from generation.errors import InputError
+from evalsite.core.column_picker import ColumnPicker
+from evalsite.core.errors import InputError
+from evalsite.core.forms import SeveralFiles
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.tables import NamedBytes, NoHeader, Upload, read_bytes
 from generation.explain.forms import SentenceField
-from generation.forms import SeveralFiles
-from generation.models import NAME_LENGTH
-from generation.picking import ColumnPicker
-from generation.tables import NamedBytes, NoHeader, Upload, read_bytes
 from reduction.mining.news import Document, Pair, read_material
 from reduction.models import RuleSet
 

@@ -3,8 +3,9 @@ from typing import ClassVar
 from django.db import models
 from django.urls import reverse
 
-from generation.models import NAME_LENGTH, Job
-from generation.scope import InProject, Scoped, ScopedManager, unique_name
+from evalsite.core.models import InProject, Scoped, ScopedManager, unique_name
+from evalsite.core.names import NAME_LENGTH
+from evalsite.jobs.models import Job
 
 
 class Collection(InProject):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from reduction.funnel import mining_funnel, shortage
 from reduction.mining.cases import Example, Examples
 from reduction.mining.cleaning import boilerplate

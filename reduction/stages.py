@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.db import transaction
 
-from generation import jobs
-from generation.errors import InputError, Stop
-from generation.models import Failure, Job
-from generation.wording import amount
-from reduction import collecting
+from evalsite.core.errors import InputError, Stop
+from evalsite.core.wording import amount
+from evalsite.jobs import runner
+from evalsite.jobs.models import Failure, Job
+from reduction import collection_storage
 from reduction.mining import news
 from reduction.models import Collection, Document, Pair, RuleSet
 
@@ -32,14 +32,14 @@ class Stage:
     """`prepare` clears what an earlier run left, and gives the chunks' payloads."""
 
     title: str
-    kind: jobs.Kind
+    kind: runner.Kind
     prepare: Callable[[Collection], Sequence[Any]] = lambda collection: [None]
 
 
 @transaction.atomic
 def start(*, collection: Collection, stage: str, onward: bool = True) -> Job:
     """Start one of `STAGES`, or "crawl"."""
-    collection = collecting.lock_idle(collection)
+    collection = collection_storage.lock_idle(collection)
     if stage == "crawl":
         if not collection.feeds:
             raise InputError("This collection has no feed to crawl.")
@@ -52,7 +52,7 @@ def start(*, collection: Collection, stage: str, onward: bool = True) -> Job:
 
 
 def launch(collection: Collection, stage: Stage, *, done: int, onward: bool) -> Job:
-    job = jobs.start(
+    job = runner.start(
         stage.kind,
         title=f"{stage.title} for {collection}",
         params={"collection": collection.pk, "onward": onward},
@@ -85,13 +85,13 @@ def _collection(job: Job) -> Collection:
     raise Stop(CHANGED)
 
 
-def _obstacle(job: Job) -> str:
+def _resume_blocker(job: Job) -> str:
     if not Collection.objects.filter(job=job).exists():
         return CHANGED
     return _too_few(job) if job.kind == STAGES["rules"].kind.name else ""
 
 
-def _link(job: Job) -> jobs.Link | None:
+def _link(job: Job) -> runner.Link | None:
     collection = Collection.objects.only("pk").filter(pk=job.params["collection"]).first()
     return ("Open the collection", collection.get_absolute_url()) if collection else None
 
@@ -103,7 +103,7 @@ def _crawl(job: Job, feed: str) -> "Harvest":
     def go_on(harvest: "Harvest") -> bool:
         if harvest.documents or harvest.failures:
             _store_harvest(job, harvest)
-        return jobs.is_running(job)
+        return runner.is_running(job)
 
     collection = _collection(job)
     dead = Failure.objects.filter(job__kind=job.kind, job__params__collection=collection.pk)
@@ -147,15 +147,17 @@ def _fetched(job: Job) -> Iterator[str]:
         yield "The feeds have no new article."
 
 
-def store_material(job: Job, material: collecting.Material) -> None:
-    collecting.store(_collection(job).pk, material)
+def store_material(job: Job, material: collection_storage.Material) -> None:
+    collection_storage.store(_collection(job).pk, material)
 
 
 def _cluster(job: Job, _: None) -> dict[str, Any]:
     from reduction.mining.cleaning import boilerplate
     from reduction.mining.cluster import cluster
 
-    documents = collecting.plain_documents(_collection(job).documents.order_by("pk").iterator())
+    documents = collection_storage.plain_documents(
+        _collection(job).documents.order_by("pk").iterator()
+    )
     pks = list(documents)
     clusters = [[pks[i] for i in members] for members in cluster(list(documents.values()))]
     recurring = boilerplate([documents[pk] for pk in members] for members in clusters)
@@ -168,7 +170,7 @@ def _store_clusters(job: Job, fields: dict[str, Any]) -> None:
 
 def _prepare_paraphrases(collection: Collection) -> list[list[Any]]:
     collection.pairs.exclude(kind="reference").delete()
-    return jobs.in_chunks(collection.clusters, CLUSTERS_A_CHUNK)
+    return runner.in_chunks(collection.clusters, CLUSTERS_A_CHUNK)
 
 
 def _paraphrases(job: Job, clusters: list[list[int]]) -> list[news.Pair]:
@@ -176,7 +178,7 @@ def _paraphrases(job: Job, clusters: list[list[int]]) -> list[news.Pair]:
 
     recurring = set(_collection(job).boilerplate)
     rows = Document.objects.filter(pk__in=[pk for members in clusters for pk in members])
-    documents = collecting.plain_documents(rows)
+    documents = collection_storage.plain_documents(rows)
     return [
         pair
         for members in clusters
@@ -185,7 +187,7 @@ def _paraphrases(job: Job, clusters: list[list[int]]) -> list[news.Pair]:
 
 
 def _prepare_cases(collection: Collection) -> list[list[Any]]:
-    return jobs.in_chunks(list(collection.pairs.values_list("pk", flat=True)), PAIRS_A_CHUNK)
+    return runner.in_chunks(list(collection.pairs.values_list("pk", flat=True)), PAIRS_A_CHUNK)
 
 
 def _cases(job: Job, pks: list[int]) -> list[Pair]:
@@ -209,7 +211,7 @@ def _rules(job: Job, _: None) -> RuleSet | str:
 
     collection = _collection(job)
     try:
-        rule_set = learn(examples(collection), collecting.funnel(collection))
+        rule_set = learn(examples(collection), collection_storage.funnel(collection))
     except InputError as shortage:
         return str(shortage)
     return RuleSet(name=collection.name, collection=collection, data=rule_set.to_json())
@@ -228,23 +230,23 @@ def _too_few(job: Job) -> str:
 
 def _kind(
     name: str, work: Callable[[Job, Any], Any], store: Callable[[Job, Any], None], **more: Any
-) -> jobs.Kind:
-    kind = jobs.Kind(
+) -> runner.Kind:
+    kind = runner.Kind(
         f"reduction.{name}",
         work,
         store,
         finish,
-        obstacle=_obstacle,
+        resume_blocker=_resume_blocker,
         needs=lambda job: {Collection: job.params["collection"]},
         link=_link,
         **more,
     )
-    return jobs.register(kind)
+    return runner.register(kind)
 
 
 CRAWL = Stage(
     "Crawl feeds",
-    _kind("crawl", _crawl, _store_harvest, fruitless=_nothing_fetched, notes=_fetched),
+    _kind("crawl", _crawl, _store_harvest, why_empty=_nothing_fetched, notes=_fetched),
     lambda collection: collection.feeds,
 )
 STAGES = {
@@ -253,5 +255,5 @@ STAGES = {
         "Find paraphrases", _kind("paraphrases", _paraphrases, store_material), _prepare_paraphrases
     ),
     "cases": Stage("Align and find cases", _kind("cases", _cases, _store_cases), _prepare_cases),
-    "rules": Stage("Induce rules", _kind("rules", _rules, _store_rules, fruitless=_too_few)),
+    "rules": Stage("Induce rules", _kind("rules", _rules, _store_rules, why_empty=_too_few)),
 }

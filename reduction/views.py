@@ -7,11 +7,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpR
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from generation.models import Corpus
-from generation.pages import admin_page, admin_view, attachment, errors_as_messages, errors_on
-from generation.picking import keeps_files, upload_page
-from generation.scope import Role
-from reduction import collecting, models, stages, systems
+from evalsite.core.admin_pages import (
+    admin_page,
+    admin_view,
+    attachment,
+    errors_as_messages,
+    errors_on,
+)
+from evalsite.core.column_picker import keeps_files, upload_page
+from evalsite.core.models import Role
+from evalsite.corpora.models import Corpus
+from reduction import collection_storage, generators, models, stages
 from reduction.forms import CollectionForm, MaterialForm, RuleSetForm, TrialForm
 from reduction.rules.ruleset import RuleSet
 
@@ -24,7 +30,9 @@ def create(request: HttpRequest) -> HttpResponse:
         with errors_on(form):
             name, feeds = form.cleaned_data["name"], form.cleaned_data["feeds"]
             material = form.material()
-            return redirect(collecting.create_collection(name=name, material=material, feeds=feeds))
+            return redirect(
+                collection_storage.create_collection(name=name, material=material, feeds=feeds)
+            )
     return upload_page(request, "New collection", form, "Create", form.picker)
 
 
@@ -36,7 +44,7 @@ def add(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             feeds = form.cleaned_data["feeds"]
-            collecting.add(collection=collection, material=form.material(), feeds=feeds)
+            collection_storage.add(collection=collection, material=form.material(), feeds=feeds)
             return redirect(collection)
     return upload_page(request, f"Add to {collection}", form, "Add", form.picker)
 
@@ -58,7 +66,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
 def remove_feed(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(models.Collection, pk=pk)
     with errors_as_messages(request):
-        collecting.remove_feed(collection=collection, feed=request.POST.get("feed", ""))
+        collection_storage.remove_feed(collection=collection, feed=request.POST.get("feed", ""))
     return redirect(collection)
 
 
@@ -90,7 +98,7 @@ def try_sentence(request: HttpRequest, pk: int) -> HttpResponse:
     row = get_object_or_404(models.RuleSet, pk=pk)
     form = TrialForm(request.POST or None)
     if form.is_valid():
-        job = systems.start_trial(rule_set=row, **form.cleaned_data)
+        job = generators.start_trial(rule_set=row, **form.cleaned_data)
         return redirect(f"{row.get_absolute_url()}?trial={job.pk}")
     return admin_page(request, "admin/form.html", f"Try {row}", form=form, submit="Reduce")
 

@@ -27,12 +27,12 @@ def _no_skip_in_ci(report):
 @pytest.fixture
 def work(db):
     """Call it to do every waiting chunk here, as a worker would."""
-    from generation import jobs
-    from generation.models import Chunk
+    from evalsite.jobs import runner
+    from evalsite.jobs.models import Chunk
 
     def drain():
-        while chunk := jobs.waiting(Chunk.objects.order_by("pk")).first():
-            jobs.run_chunk(chunk.pk)
+        while chunk := runner.waiting(Chunk.objects.order_by("pk")).first():
+            runner.run_chunk(chunk.pk)
 
     return drain
 
@@ -40,7 +40,7 @@ def work(db):
 @pytest.fixture
 def chat(monkeypatch):
     """A stand-in for a chat endpoint, with the settings that lead to it."""
-    from tests.chat import Chat
+    from tests.support.chat import Chat
 
     with Chat() as stand_in:
         for name, value in stand_in.settings.items():

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-from tests.servers import wait_until
+from tests.support.servers import wait_until
 
 STALLED_CLIENTS = 200
 STALL_SECONDS = 10
@@ -47,7 +47,7 @@ class Delays:
         yield f"growing it by {self.added:,} sources", self.grow
         yield "growing it by one judgment an item", self.add_rater
         yield "deleting the batch", partial(self.delete, "studies", "batch", "seat")
-        yield "deleting the corpus", partial(self.delete, "generation", "corpus", "source")
+        yield "deleting the corpus", partial(self.delete, "corpora", "corpus", "source")
         yield f"an import of {self.pairs * 2 // 3:,} ratings", self.import_ratings
 
     def stall_clients(self):
@@ -69,7 +69,7 @@ class Delays:
             time.sleep(STALL_SECONDS)
         finally:
             self.it.redis.process.send_signal(signal.SIGCONT)
-        slow = ["starting a job hung"] * (seconds > MOST_START_SECONDS)
+        slow = ["starting a job hung"] if seconds > MOST_START_SECONDS else []
         return slow + self.finish(job), f"a job was started in {seconds:.1f} s"
 
     def upload(self):
@@ -92,7 +92,7 @@ class Delays:
     def open_form(self):
         address = f"batches/launch/{self.key('generation_corpus', 'large')}/"
         seconds = median(timed(lambda: self.get(address))[1] for _ in range(5))
-        return ["it is slow"] * (seconds > MOST_FORM_SECONDS), f"opens in {seconds:.2f} s"
+        return (["it is slow"] if seconds > MOST_FORM_SECONDS else []), f"opens in {seconds:.2f} s"
 
     def launch(self):
         form = json.loads(self.it.python(FORM)) | {"sample": self.launched, "launch": ""}
@@ -109,15 +109,17 @@ class Delays:
         _, seconds = timed(lambda: self.send(f"batches/{key}/grow/", **size))
         added = f"SELECT COUNT(*) FROM studies_seat WHERE batch_id = {key} AND number = 4"
         seats = self.it.query(added)[0][0]
-        return ["it has not grown"] * (not seats), f"{seats:,} seats in {seconds:.2f} s"
+        return (["it has not grown"] if not seats else []), f"{seats:,} seats in {seconds:.2f} s"
 
     def delete(self, app, model, part):
         key = self.key(f"{app}_{model}", "large")
         address = f"{app}/{model}/{key}/delete/"
         size = len(self.get(address).content)
         _, seconds = timed(lambda: self.send(address, post="yes"))
-        found = ["its page is large"] * (size > MOST_PAGE_BYTES)
-        found += ["it still shows"] * self.http.get(f"{app}/{model}/{key}/change/").is_success
+        found = ["its page is large"] if size > MOST_PAGE_BYTES else []
+        found += (
+            ["it still shows"] if self.http.get(f"{app}/{model}/{key}/change/").is_success else []
+        )
         row = f"SELECT id FROM {app}_{model} WHERE id = {key}"
         _, swept = timed(lambda: wait_until(lambda: not self.it.query(row), 1800, "the sweep"))
         if self.it.query(f"SELECT id FROM {app}_{part} WHERE {model}_id = {key} LIMIT 1"):
@@ -134,9 +136,9 @@ class Delays:
         self.restart()
         wait_until(lambda: self.it.job(job)[0] != "running", what="the job's end")
         state, done, _ = self.it.job(job)
-        found = [f"the job is {state}"] * (state != "failed")
+        found = [f"the job is {state}"] if state != "failed" else []
         lists = (self.get(f"generation/{model}/").text for model in ("corpus", "source"))
-        found += ["some of it shows"] * any("killed" in page for page in lists)
+        found += ["some of it shows"] if any("killed" in page for page in lists) else []
         return found, f"after {done:,} rows"
 
     def store(self, address, file=None, **fields):

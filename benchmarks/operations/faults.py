@@ -22,7 +22,7 @@ import httpx
 
 from benchmarks.operations.delays import Delays
 from benchmarks.operations.installation import SET_UPS, Installation
-from tests.servers import Rater, accepts, wait_until
+from tests.support.servers import Rater, accepts, wait_until
 
 ANNOTATORS = 6
 PAIRS = 200
@@ -167,7 +167,7 @@ def wait_through(annotators, case):
     found, figures = case()
     all_go_on(annotators)  # A request that is still held up must count too.
     waits = [wait for a, n in zip(annotators, before, strict=True) for wait in a.waits[n:]]
-    found += ["an annotator waited"] * (max(waits) > LONGEST_WAIT)
+    found += ["an annotator waited"] if max(waits) > LONGEST_WAIT else []
     return found, f"{figures}; the longest of {len(waits):,} waits was {max(waits):.2f} s"
 
 
@@ -191,7 +191,7 @@ def breaking(set_up, options):
             for number, (name, fault) in enumerate(faults.all()):
                 yield name, *survive(it, annotators, f"corpus{number}", fault)
         log = Path(faults.log.name).read_text()
-        leaks = ["it holds an annotator's token"] * any(a.token in log for a in annotators)
+        leaks = ["it holds an annotator's token"] if any(a.token in log for a in annotators) else []
         yield "the log", leaks, f"{len(log.splitlines())} lines"
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import httpx
 import psycopg2
 
-from generation.files import read_sources
-from tests.servers import Postgres, Redis, Site
+from evalsite.corpora.files import read_sources
+from tests.support.servers import Postgres, Redis, Site
 
-PAIRS = Path(__file__).parents[2] / "evalsite/demo_pairs.csv"
+PAIRS = Path(__file__).parents[2] / "generation/demo_pairs.csv"
 SET_UPS = ("sqlite", "postgresql")
 
 
@@ -72,9 +72,9 @@ class Installation(ExitStack):
     def start_job(self, corpus, system="segmented"):
         """Unlike `evalsite generate`, this leaves the job wholly to the workers."""
         code = (
-            "from generation import corpora, outputs; "
-            f"corpus = corpora.find_corpus({corpus!r}); "
-            f"print(outputs.generate(corpus=corpus, systems=[{system!r}]).pk)"
+            "from evalsite.corpora import storage; from generation import generate_job; "
+            f"corpus = storage.find_corpus({corpus!r}); "
+            f"print(generate_job.generate(corpus=corpus, systems=[{system!r}]).pk)"
         )
         return int(self.python(code))
 

@@ -11,12 +11,12 @@ import zipfile
 from statistics import median
 
 from benchmarks.operations.installation import SET_UPS, Installation
-from tests.servers import EVALSITE
+from tests.support.servers import EVALSITE
 
 MEMORY_CAP = 2 * 2**30
 LISTS = ["", "studies/batch/", "studies/annotator/", "studies/judgment/"]
 LISTS += ["studies/judgment/?status__exact=report", "studies/judgment/?batch__id__exact=1"]
-LISTS += ["generation/corpus/", "generation/output/", "studies/batch/1/change/"]
+LISTS += ["corpora/corpus/", "corpora/output/", "studies/batch/1/change/"]
 # A first pass on one pair pays for the imports, which would hide the growth.
 PATH = """
 import time

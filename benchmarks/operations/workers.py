@@ -6,11 +6,11 @@ python -m benchmarks.operations.workers
 import time
 
 from benchmarks.operations.installation import Installation
-from tests.servers import wait_until
+from tests.support.servers import wait_until
 
 PAIRS = 600
 EXPLAIN = (
-    "from generation.explain.kinds import start_explaining; "
+    "from generation.explain.jobs import start_explaining; "
     "print(start_explaining(sentences=['The old dog slept.', 'The dog slept soundly.']).pk)"
 )
 

@@ -2,7 +2,7 @@
 
     python -m benchmarks.paid
 
-docs/benchmarks/paid.md has the method.
+docs/methods/benchmarks/paid.md has the method.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.paid.crowd import Platform
 from benchmarks.paid.researcher import ITEMS_A_PERSON, Researcher
-from tests.servers import Site
+from tests.support.servers import Site
 
 # The shares of the people who leave, and who fail gold.
 CROWDS = {"steady": (0, 0), "unsteady": (0.15, 0.1)}

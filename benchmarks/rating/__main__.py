@@ -2,7 +2,7 @@
 
     python -m benchmarks.rating --turkle ENVIRONMENT --potato ENVIRONMENT --earlier ENVIRONMENT
 
-docs/benchmarks/rating.md has the method, and the commands that install the peers.
+docs/methods/benchmarks/rating.md has the method, and the commands that install the peers.
 """
 
 import argparse

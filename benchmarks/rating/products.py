@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.rating.items import ANSWERS, QUESTIONS, RATERS, flat, outputs, write_csv
 from benchmarks.rating.load import CLIENTS
-from tests.servers import Postgres, Site, accepts, free_port, wait_until
+from tests.support.servers import Postgres, Site, accepts, free_port, wait_until
 
 
 class Evalsite:

@@ -14,7 +14,7 @@ from statistics import mean
 from nltk.tokenize import NLTKWordTokenizer
 from rapidfuzz.distance import LCSseq
 
-from generation.tables import read_table
+from evalsite.core.tables import read_table
 from reduction.mining.sentence import parse
 from reduction.rules.application import Reducer
 from reduction.rules.ruleset import RuleSet

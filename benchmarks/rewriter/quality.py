@@ -15,7 +15,7 @@ from statistics import mean
 from nltk.stem import PorterStemmer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from generation.tables import read_table
+from evalsite.core.tables import read_table
 
 stem = PorterStemmer().stem
 

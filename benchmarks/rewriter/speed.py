@@ -10,9 +10,9 @@ import sys
 import time
 from functools import partial
 
+from evalsite.core.tables import read_table
 from generation.language.parser import parse
 from generation.rewriter import adapter, base, model, prompts, rewrite
-from generation.tables import read_table
 
 
 class Baseline:

@@ -7,7 +7,7 @@ import sys
 import zlib
 from pathlib import Path
 
-from generation.tables import read_table, write_table
+from evalsite.core.tables import read_table, write_table
 
 TAUGHT_REDUCTIONS, HELD_OUT_REDUCTIONS = 5_000, 500
 

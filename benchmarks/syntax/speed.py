@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 from statistics import mean
 
+from evalsite.core.tables import read_table
 from generation.intersection.syntax.training import overlap
 from generation.language.parser import parse_all
 from generation.systems import get_system
-from generation.tables import read_table
 
 WARM_UP = ["Police said the old ferry sank on Monday.", "The ferry sank, officials reported."]
 

@@ -6,8 +6,8 @@ python benchmarks/syntax/vetoes.py DATA [--split train]
 import argparse
 from pathlib import Path
 
+from evalsite.core.tables import read_table
 from generation.intersection.syntax.vetoes import veto
-from generation.tables import read_table
 
 
 def main():

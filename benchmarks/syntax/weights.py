@@ -8,10 +8,10 @@ import json
 import zlib
 from pathlib import Path
 
+from evalsite.core.tables import read_table
+from evalsite.core.typography import plain
 from generation.intersection.syntax import ranking, training
 from generation.language.parser import parse
-from generation.tables import read_table
-from generation.typography import plain
 
 COLUMNS = "id", "sentence1", "sentence2", "intersection"
 

@@ -10,17 +10,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from evalsite.core.admin_pages import (
+    PageAdmin,
+    admin_page,
+    admin_view,
+    errors_as_messages,
+    has_role,
+)
+from evalsite.core.models import Role, current_project
 from evalsite.protocol.rules import Conduct
-from evalsite.recruiting import erasing
-from evalsite.studies import quality
+from evalsite.recruiting import erasure
+from evalsite.studies.assignment import quality_rules
 from evalsite.studies.models import Annotator, Batch, Judgment
-from generation.pages import PageAdmin, admin_page, admin_view, errors_as_messages, has_role
-from generation.scope import Role, current_project
 
 
 def standings(batch: Batch, annotators: Sequence[Annotator]) -> list[dict[str, Any]]:
     theirs = Q(annotator__in=annotators)
-    conduct = quality.conduct(batch, theirs)
+    conduct = quality_rules.conduct(batch, theirs)
     # A page left open over lunch says nothing about pace.
     timed = Judgment.objects.filter(theirs, seconds__lt=300).values_list("annotator")
     pace = dict(timed.annotate(Avg("seconds")))
@@ -56,11 +62,11 @@ class AnnotatorAdmin(PageAdmin):
         return f"Yes: {annotator.get_ground_display()}" if annotator.excluded else "No"
 
     def page_context(self, request: HttpRequest, annotator: Annotator) -> dict[str, Any]:
-        who = erasing.id_of(annotator) if has_role(request, Role.OWNER) else ""
+        who = erasure.id_of(annotator) if has_role(request, Role.OWNER) else ""
         return {
             "annotator": annotator,
             "who": who,
-            "batches": who and erasing.batches_with(current_project(), who),
+            "batches": who and erasure.batches_with(current_project(), who),
             "standings": standings(annotator.batch, [annotator]),
             "judgments": annotator.judgments.select_related("item").order_by("-step")[:200],
         }
@@ -71,7 +77,7 @@ class AnnotatorAdmin(PageAdmin):
 def override(request: HttpRequest, pk: int) -> HttpResponse:
     annotator = get_object_or_404(Annotator, pk=pk)
     with errors_as_messages(request):
-        quality.override(
+        quality_rules.override(
             annotator=annotator,
             excluded="exclude" in request.POST,
             reason=request.POST.get("reason", "").replace("\0", ""),
@@ -93,8 +99,8 @@ def erase_id(request: HttpRequest) -> HttpResponse:
         if request.POST.get("sure"):
             _erase(request, who)
             return redirect("dashboard:erase_id")
-        if not (batches := erasing.batches_with(current_project(), who)):
-            gone = erasing.erased(current_project(), [who])
+        if not (batches := erasure.batches_with(current_project(), who)):
+            gone = erasure.erased(current_project(), [who])
             form.add_error("who", "It has been erased." if gone else "No batch here has it.")
     return admin_page(request, "dashboard/erase.html", "Erase an id", form=form, batches=batches)
 
@@ -104,12 +110,12 @@ def erase_id(request: HttpRequest) -> HttpResponse:
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
     annotator = get_object_or_404(Annotator, pk=pk)
     if request.POST.get("sure"):
-        _erase(request, erasing.id_of(annotator))
+        _erase(request, erasure.id_of(annotator))
     return redirect(annotator)
 
 
 def _erase(request: HttpRequest, who: str) -> None:
-    if batches := erasing.erase(current_project(), who):
+    if batches := erasure.erase(current_project(), who):
         messages.success(request, f"The id is erased from {', '.join(map(str, batches))}.")
     else:
         messages.info(request, "No batch here has that id any more.")

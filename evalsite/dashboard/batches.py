@@ -15,20 +15,28 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from evalsite.core.admin_pages import (
+    PageAdmin,
+    admin_page,
+    admin_view,
+    attachment,
+    errors_on,
+    has_role,
+)
+from evalsite.core.forms import field_errors
+from evalsite.core.models import Role
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.wording import amount
 from evalsite.dashboard.annotators import standings
+from evalsite.dashboard.idempotency import form_key, launch_once
 from evalsite.dashboard.launch import PREVIEWED_ITEMS, TOML, preview
 from evalsite.dashboard.launch_form import LaunchForm
-from evalsite.dashboard.once import form_key, launch_once
-from evalsite.recruiting import entry, linking, opening
+from evalsite.recruiting import admission, batch_setup
 from evalsite.recruiting.budget import budget, places
-from evalsite.recruiting.codes import codes
-from evalsite.studies import flow
+from evalsite.recruiting.completion_codes import codes
+from evalsite.recruiting.prolific import sync
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator, Batch, Item, Judgment
-from generation.forms import field_errors
-from generation.models import NAME_LENGTH
-from generation.pages import PageAdmin, admin_page, admin_view, attachment, errors_on, has_role
-from generation.scope import Role
-from generation.wording import amount
 
 
 def with_progress(batches: QuerySet[Batch]) -> QuerySet[Batch]:
@@ -63,7 +71,7 @@ class BatchAdmin(PageAdmin):
         return {
             "batch": batch,
             "recruitment": recruitment,
-            "study_url": linking.study_url(recruitment),
+            "study_url": sync.study_url(recruitment),
             "local": "//127.0.0.1" in recruitment.link,
             "has_token": bool(settings.PROLIFIC_TOKEN),
             "codes": codes(recruitment, costs),
@@ -119,7 +127,7 @@ class InviteForm(forms.Form):
 
     def clean_labels(self) -> list[str]:
         with field_errors():
-            return entry.clean_labels(self.cleaned_data["labels"].splitlines())
+            return admission.clean_labels(self.cleaned_data["labels"].splitlines())
 
 
 @admin_view(Role.RESEARCHER)
@@ -130,7 +138,7 @@ def set_state(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     if state == Batch.State.CLOSED != batch.state and "sure" not in request.POST:
         return _ask_before_closing(request, batch)
-    flow.set_state(batch, Batch.State(state))
+    lifecycle.set_state(batch, Batch.State(state))
     return redirect(batch)
 
 
@@ -169,7 +177,7 @@ def copy(request: HttpRequest, pk: int) -> HttpResponse:
             data = form.cleaned_data
             return launch_once(
                 request,
-                lambda key: opening.copy_batch(batch, key=key, **data),
+                lambda key: batch_setup.copy_batch(batch, key=key, **data),
                 name=data["name"],
                 size=batch.item_count,
             )
@@ -185,7 +193,7 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     form = InviteForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
-            made = entry.invite(batch, form.cleaned_data["labels"], once=form_key(request))
+            made = admission.invite(batch, form.cleaned_data["labels"], once=form_key(request))
             if not has_role(request, Role.OWNER):
                 title = f"Invitations to {batch}"
                 return admin_page(request, "dashboard/invited.html", title, batch=batch, made=made)

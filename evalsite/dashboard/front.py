@@ -5,10 +5,11 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest
 
+from evalsite.corpora.models import Corpus, Output
 from evalsite.dashboard.batches import with_progress
+from evalsite.jobs.models import Job
+from evalsite.jobs.runner import JOBS
 from evalsite.studies.models import Batch
-from generation.jobs import JOBS
-from generation.models import Corpus, Job, Output
 
 LATEST = 6
 

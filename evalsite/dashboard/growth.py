@@ -9,18 +9,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
+from evalsite.core import heap
+from evalsite.core.admin_pages import admin_page, admin_view, errors_on
+from evalsite.core.errors import InputError
+from evalsite.core.models import Role
+from evalsite.corpora import files
+from evalsite.corpora.models import Corpus
+from evalsite.corpora.outputs import output_records, systems_of
+from evalsite.corpora.records import OutputRecord
+from evalsite.jobs import errands
 from evalsite.protocol.questionnaire import MAX_RATERS
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import growth, opening
-from evalsite.studies import custom, growing
+from evalsite.recruiting import batch_setup, growth
+from evalsite.studies import questionnaires
+from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
-from generation import errands, files, heap
-from generation.errors import InputError
-from generation.files import OutputRecord
-from generation.models import Corpus
-from generation.outputs import output_records, systems_of
-from generation.pages import admin_page, admin_view, errors_on
-from generation.scope import Role
 
 
 class GrowForm(forms.Form):
@@ -64,11 +67,11 @@ class GrowForm(forms.Form):
             raise InputError("Choose the corpus or the file that has the further sources.")
         return output_records(corpus), sum(systems_of(corpus).values())
 
-    def addition(self, records: Iterable[OutputRecord]) -> growing.Addition:
+    def addition(self, records: Iterable[OutputRecord]) -> batch_growth.Addition:
         sample, corpus, file = (self.cleaned_data[name] for name in ("sample", "corpus", "file"))
         if sample == self.batch.source_count:
-            return growing.NOTHING
-        more = growing.addition(self.batch, records, sample)
+            return batch_growth.NOTHING
+        more = batch_growth.addition(self.batch, records, sample)
         if not more.sources:
             raise InputError(f"{file or corpus} has no source that the batch lacks.")
         return more
@@ -146,7 +149,7 @@ def follow_up_of(batch: Batch, corpus: Corpus) -> StudyFile:
 
 def _settings(batch: Batch) -> dict[str, Any]:
     """A batch from before study files has none, and a questionnaire of the admin can have gone."""
-    paying = {key: getattr(batch.recruitment, key) for key in opening.COPIED}
+    paying = {key: getattr(batch.recruitment, key) for key in batch_setup.COPIED}
     settings = tomllib.loads(batch.settings) or {
         **{key: getattr(batch, key) for key in ("consent", "items_a_person", "seed")},
         "rules": batch.quality_rules,
@@ -154,7 +157,7 @@ def _settings(batch: Batch) -> dict[str, Any]:
         "questionnaire": batch.questionnaire.name,
     }
     named = settings.get("questionnaire")
-    if isinstance(named, str) and named not in custom.questionnaire_names():
+    if isinstance(named, str) and named not in questionnaires.questionnaire_names():
         del settings["questionnaire"]
     return settings
 

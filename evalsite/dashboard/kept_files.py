@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core import signing
 
-from generation.tables import NamedBytes, Upload
+from evalsite.core.tables import NamedBytes, Upload
 
 # Django refuses a form whose fields have more than 2.5 MB together.
 MAX_BYTES = 1_000_000

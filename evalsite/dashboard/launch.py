@@ -10,24 +10,25 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
+from evalsite.core.admin_pages import admin_page, admin_view, attachment, errors_on
+from evalsite.core.errors import InputError
+from evalsite.core.forms import SeveralFiles
+from evalsite.core.models import Role
+from evalsite.core.tables import read_text
+from evalsite.corpora.models import Corpus
+from evalsite.corpora.outputs import output_records
 from evalsite.dashboard.growth import earlier_batch, follow_up_of
+from evalsite.dashboard.idempotency import launch_once
+from evalsite.dashboard.launch_estimate import Trial, trial
 from evalsite.dashboard.launch_form import LaunchForm, values_of
-from evalsite.dashboard.once import launch_once
-from evalsite.dashboard.trial import Trial, trial
 from evalsite.protocol.study_file import StudyFile, parse_study
-from evalsite.recruiting import opening, study_files
+from evalsite.recruiting import batch_setup, study_files
 from evalsite.recruiting.budget import budget
 from evalsite.recruiting.models import Recruitment
-from evalsite.results import planning
-from evalsite.studies import launching, screens
+from evalsite.results import power_analysis
+from evalsite.studies.annotation import screens
+from evalsite.studies.launch import drafts
 from evalsite.studies.models import Batch, Item
-from generation.errors import InputError
-from generation.forms import SeveralFiles
-from generation.models import Corpus
-from generation.outputs import output_records
-from generation.pages import admin_page, admin_view, attachment, errors_on
-from generation.scope import Role
-from generation.tables import read_text
 
 PREVIEWED_ITEMS = 5
 TOML = "application/toml; charset=utf-8"
@@ -103,7 +104,7 @@ def _open(
         drafted, recruitment.key = tried.draft, key
         if tried.tried:
             drafted = study_files.draft_of(form.study, list(output_records(form.corpus)))
-        return opening.open_batch(drafted, recruitment)
+        return batch_setup.open_batch(drafted, recruitment)
 
     size = max(tried.outputs, tried.draft.batch.item_count)
     return launch_once(request, opened, name=form.study.name, size=size)
@@ -113,7 +114,7 @@ def _estimate(form: LaunchForm, tried: Trial, recruitment: Recruitment) -> dict[
     drafted = tried.draft
     batch, pilot = drafted.batch, form.cleaned_data["earlier_pilot"]
     costs = budget(batch, recruitment)
-    difference = planning.detectable_difference(
+    difference = power_analysis.detectable_difference(
         questionnaire=batch.questionnaire,
         sources=batch.source_count,
         raters=batch.raters,
@@ -130,9 +131,9 @@ def _estimate(form: LaunchForm, tried: Trial, recruitment: Recruitment) -> dict[
         "unrated": round(sum(map(len, batch.empty.values())) * tried.scale),
         "tried": tried.tried,
         "difference": difference,
-        "foreseeable": planning.can_forecast(pilot, batch.questionnaire),
-        "measure": planning.measure_label(batch.questionnaire),
-        "pilot": pilot if planning.tells_variance(pilot, batch.questionnaire) else None,
+        "foreseeable": power_analysis.can_forecast(pilot, batch.questionnaire),
+        "measure": power_analysis.measure_label(batch.questionnaire),
+        "pilot": pilot if power_analysis.tells_variance(pilot, batch.questionnaire) else None,
     }
 
 
@@ -149,8 +150,8 @@ def preview(request: HttpRequest, batch: Batch, items: Iterable[Item]) -> HttpRe
     )
     context = {
         "batch": batch,
-        "voice": batch.voice,
-        "minutes": launching.minutes_a_person(batch),
+        "translations": batch.translations,
+        "minutes": drafts.minutes_a_person(batch),
         **screens.preview(questionnaire, real, known),
     }
     return render(request, "dashboard/preview.html", context)

@@ -10,6 +10,14 @@ from django import forms
 from django.core.validators import URLValidator
 from django.utils.text import capfirst
 
+from evalsite.core.errors import InputError
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.tables import NamedBytes
+from evalsite.core.validation import Fault, within
+from evalsite.core.wording import amount
+from evalsite.corpora.files import SENTENCE_COLUMNS
+from evalsite.corpora.models import Corpus
+from evalsite.corpora.outputs import systems_of
 from evalsite.dashboard import kept_files
 from evalsite.dashboard.reviewers import StatementsForm
 from evalsite.protocol.library import usual_name
@@ -20,16 +28,11 @@ from evalsite.protocol.rules import Rules
 from evalsite.protocol.study_file import Analysis, Recruiting, StudyFile, gold_table, to_toml
 from evalsite.recruiting import study_files
 from evalsite.recruiting.models import Recruitment
-from evalsite.studies import custom, gold, languages
+from evalsite.studies import questionnaires
+from evalsite.studies.annotation import languages
+from evalsite.studies.annotation.translations import TEMPLATE, parse_words
+from evalsite.studies.launch import gold
 from evalsite.studies.models import Batch
-from evalsite.studies.words import TEMPLATE, parse_words
-from generation.errors import InputError
-from generation.files import SENTENCE_COLUMNS
-from generation.models import NAME_LENGTH, Corpus
-from generation.outputs import systems_of
-from generation.tables import NamedBytes
-from generation.validation import Fault, within
-from generation.wording import amount
 
 SECTIONS = {
     "What is rated": "name systems sample questionnaire own_questionnaire show baseline language "
@@ -242,8 +245,8 @@ class LaunchForm(StatementsForm):
             data = data.copy()
             self.checks_file = kept_files.keep(data, files, "checks")
         super().__init__(data, files, initial=initial)
-        names = custom.questionnaire_names() + [FROM_THE_FILE] * bool(
-            self["own_questionnaire"].data
+        names = questionnaires.questionnaire_names() + (
+            [FROM_THE_FILE] if self["own_questionnaire"].data else []
         )
         columns = [*SENTENCE_COLUMNS[corpus.sentences], *corpus.columns]
         earlier = [(name, name) for name in Batch.objects.values_list("name", flat=True)]
@@ -291,7 +294,9 @@ class LaunchForm(StatementsForm):
             written: dict[str, Any] = {
                 "name": "",
                 "corpus": self.corpus.name,
-                "questionnaire": custom.showing(self._questionnaire(), data.get("show", ())),
+                "questionnaire": questionnaires.showing(
+                    self._questionnaire(), data.get("show", ())
+                ),
             }
             written["gold"] = self._gold(StudyFile.read(written))
             if not self.errors:
@@ -316,7 +321,7 @@ class LaunchForm(StatementsForm):
         if name == FROM_THE_FILE:
             with within("The study file's questionnaire"):
                 return tomllib.loads(self.cleaned_data.get("own_questionnaire", ""))
-        return custom.written(name) if name in custom.own_names() else name
+        return questionnaires.written(name) if name in questionnaires.own_names() else name
 
     def _gold(self, study: StudyFile) -> list[Any]:
         if not self.checks_file or "checks" in self.errors:
@@ -329,7 +334,7 @@ class LaunchForm(StatementsForm):
             self.add_error("checks", str(error))
             return []
         counts = ", ".join(f"{len(examples)} for {use}" for use, examples in checks.items())
-        items = f"{len(table.rows):,} item{'s' * (len(table.rows) > 1)}"
+        items = amount(len(table.rows), "item")
         kept = (
             "" if self["kept_checks"].data else " It is too large to keep, so choose it each time."
         )

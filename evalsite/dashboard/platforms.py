@@ -7,12 +7,19 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from evalsite.recruiting import linking, pay, prolific
+from evalsite.core.admin_pages import (
+    admin_page,
+    admin_view,
+    download,
+    errors_as_messages,
+    errors_on,
+)
+from evalsite.core.errors import InputError
+from evalsite.core.models import Role
+from evalsite.recruiting import pay, submission_statuses
 from evalsite.recruiting.models import Recruitment
+from evalsite.recruiting.prolific import sync
 from evalsite.studies.models import Batch
-from generation.errors import InputError
-from generation.pages import admin_page, admin_view, download, errors_as_messages, errors_on
-from generation.scope import Role
 
 
 class ExportForm(forms.Form):
@@ -43,7 +50,7 @@ def places(request: HttpRequest, pk: int) -> HttpResponse:
 def draft(request: HttpRequest, pk: int) -> HttpResponse:
     recruitment = _with_token(pk)
     try:
-        if linking.create_draft(recruitment):
+        if sync.create_draft(recruitment):
             messages.success(request, "The draft is on Prolific. Check it and publish it there.")
         else:
             messages.info(request, "The draft has been made already, or is being made.")
@@ -59,7 +66,7 @@ def fetch(request: HttpRequest, pk: int) -> HttpResponse:
     if not recruitment.study_id:
         raise Http404
     with errors_as_messages(request):
-        return _reconciled(request, recruitment.batch, linking.fetch_statuses(recruitment))
+        return _reconciled(request, recruitment.batch, sync.fetch_statuses(recruitment))
     return redirect(recruitment.batch)
 
 
@@ -69,8 +76,8 @@ def reconcile(request: HttpRequest, pk: int) -> HttpResponse:
     form = ExportForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with errors_on(form):
-            submissions = prolific.read_export(form.cleaned_data["file"])
-            return _reconciled(request, batch, prolific.reconcile(batch, submissions))
+            submissions = submission_statuses.read_export(form.cleaned_data["file"])
+            return _reconciled(request, batch, submission_statuses.reconcile(batch, submissions))
     title = f"Prolific's export for {batch}"
     return admin_page(request, "admin/form.html", title, form=form, submit="Upload")
 
@@ -87,7 +94,9 @@ def _with_token(pk: int) -> Recruitment:
     return get_object_or_404(Recruitment, batch=pk, way=Recruitment.Way.PROLIFIC)
 
 
-def _reconciled(request: HttpRequest, batch: Batch, result: prolific.Reconciled) -> HttpResponse:
+def _reconciled(
+    request: HttpRequest, batch: Batch, result: submission_statuses.Reconciled
+) -> HttpResponse:
     rows = [row for row in pay.payment_rows(batch) if row["submission_id"]]
     # Anybody can type an id into the link, so only Prolific's word puts one into the box.
     ready = [row for row in rows if row["action"] == pay.APPROVE and row["platform_status"]]

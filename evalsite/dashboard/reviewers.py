@@ -5,11 +5,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from evalsite.core.admin_pages import admin_page, admin_view, errors_on
+from evalsite.core.models import Role
 from evalsite.protocol.people import Statements
 from evalsite.recruiting.demographics import USUAL_COLUMNS, summarize
 from evalsite.studies.models import Batch
-from generation.pages import admin_page, admin_view, errors_on
-from generation.scope import Role
 
 
 def _sentences(label: str, hint: str) -> forms.CharField:

@@ -5,4 +5,4 @@ class JudgesConfig(AppConfig):
     name = "evalsite.judges"
 
     def ready(self) -> None:
-        import evalsite.judges.asking  # noqa: F401 - It registers a kind of job.
+        import evalsite.judges.judge_job  # noqa: F401 - It registers a kind of job.

@@ -2,15 +2,14 @@ from typing import Any
 
 from django import forms
 
-from evalsite.judges import entailment
-from evalsite.judges.judging import AnyJudge
-from evalsite.judges.prompting import PromptedJudge
+from evalsite.core.errors import InputError
+from evalsite.core.names import NAME_LENGTH
+from evalsite.judges.judging import AnyJudge, built_in_judges
+from evalsite.judges.prompted import PromptedJudge
+from evalsite.llm import endpoint
+from evalsite.llm.chat import Sampling
+from evalsite.llm.forms import SamplingForm
 from evalsite.studies.models import Batch
-from generation.errors import InputError
-from generation.forms import SamplingForm
-from generation.models import NAME_LENGTH
-from generation.prompts import endpoint
-from generation.prompts.chat import Sampling
 
 MODEL = "model"
 
@@ -30,12 +29,11 @@ class AskForm(SamplingForm):
 
     def __init__(self, batch: Batch, data: Any = None) -> None:
         super().__init__(data)
-        kinds = {}
-        if entailment.EntailmentJudge.fits(batch.questionnaire):
-            kinds[entailment.NAME] = (
-                "The built-in entailment model. It needs no key, answers only the question about "
-                "new information, and is partial to rewrite, which uses the same model."
-            )
+        kinds = {
+            name: judge.description
+            for name, judge in built_in_judges().items()
+            if judge.fits(batch.questionnaire)
+        }
         if endpoint.is_set():
             kinds[MODEL] = "A language model, given the same instructions and screens as a person."
             self.fields["model"].required = False
@@ -47,7 +45,7 @@ class AskForm(SamplingForm):
 
     def judge(self) -> AnyJudge:
         if self.cleaned_data["kind"] != MODEL:
-            return entailment.EntailmentJudge()
+            return built_in_judges()[self.cleaned_data["kind"]]
         if not self.cleaned_data["model"]:
             raise InputError("Name the model.")
         return PromptedJudge(Sampling.read(self.given(Sampling)), self.cleaned_data["schema"])

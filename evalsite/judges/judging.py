@@ -1,26 +1,53 @@
 """Putting a batch's items before a judge. The batch may be a draft."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pkgutil import resolve_name
+from typing import Any, Protocol
 
-from evalsite.judges.entailment import EntailmentJudge
-from evalsite.judges.prompting import PromptedJudge, Screen
+from evalsite.core.errors import InputError
+from evalsite.core.extensions import JUDGES
+from evalsite.core.names import NAME_LENGTH
+from evalsite.corpora.files import Settings
+from evalsite.judges.prompted import Answers, PromptedJudge, Screen
+from evalsite.llm.chat import Ask, Request, Sampling
+from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.ratings import COUNTS, item_columns
 from evalsite.results.statistics.table import Row
 from evalsite.studies import records
 from evalsite.studies.models import Batch, Item
-from generation.errors import InputError
-from generation.files import NAME_LENGTH
-from generation.prompts.chat import Ask, Request, Sampling
 
-AnyJudge = PromptedJudge | EntailmentJudge
+
+class BuiltInJudge(Protocol):
+    """A judge that another app registers in `extensions.JUDGES`."""
+
+    description: str
+
+    @property
+    def settings(self) -> Settings: ...
+
+    def fits(self, questionnaire: Questionnaire) -> bool: ...
+
+    def check(self, questionnaire: Questionnaire) -> None: ...
+
+    def requests(self, questionnaire: Questionnaire, shown: Sequence[Screen]) -> list[Request]: ...
+
+    def answer(
+        self, questionnaire: Questionnaire, shown: Sequence[Screen], ask: Ask
+    ) -> Iterator[Answers | InputError]: ...
+
+
+AnyJudge = PromptedJudge | BuiltInJudge
 _SWAPPED = {"output_a": "output_b", "system_a": "system_b"}
 _SWAPPED |= {b: a for a, b in _SWAPPED.items()}
 
 
+def built_in_judges() -> dict[str, BuiltInJudge]:
+    return {name: resolve_name(path)() for name, path in JUDGES.items()}
+
+
 def judge_of(settings: Mapping[str, Any]) -> AnyJudge:
     if "built_in" in settings:
-        return EntailmentJudge()
+        return built_in_judges()[settings["built_in"]]
     keys = {key: value for key, value in settings.items() if key != "schema"}
     return PromptedJudge(Sampling.read(keys), settings.get("schema", True))
 
@@ -40,8 +67,8 @@ def answer(
     failed: dict[int, tuple[str, str]] = {}
     for (item, _, _), given in zip(screens, answers, strict=True):
         if isinstance(given, InputError):
-            about = ", ".join([*item.systems, *item.rivals]) + f", premise {item.view}" * (
-                batch.views > 1
+            about = ", ".join([*item.systems, *item.rivals]) + (
+                f", premise {item.view}" if batch.views > 1 else ""
             )
             failed[item.number] = (f"{item.source} ({about})", str(given))
     for (item, swapped, _), given in zip(screens, answers, strict=True):

@@ -10,25 +10,25 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from evalsite.judges import asking, judging
+from evalsite.core.admin_pages import admin_page, admin_view, errors_on
+from evalsite.core.errors import InputError
+from evalsite.core.models import Role
+from evalsite.core.wording import listed
+from evalsite.jobs import runner
+from evalsite.judges import judge_job, judging
 from evalsite.judges.forms import AskForm, ScoresForm
-from evalsite.results import views as results
+from evalsite.llm import endpoint
+from evalsite.llm.replies import forecast
 from evalsite.results.batches import batch_study
 from evalsite.results.imports.judged import judged_study
 from evalsite.results.imports.judges import read_judges
-from evalsite.results.imports.storing import imported_study
+from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings, StoredJudge
 from evalsite.results.statistics.scoring import partiality
 from evalsite.results.stored_judges import Rated, import_judges
 from evalsite.results.study import Study
+from evalsite.results.views import pages as results
 from evalsite.studies.models import Batch
-from generation import jobs
-from generation.errors import InputError
-from generation.pages import admin_page, admin_view, errors_on
-from generation.prompts import endpoint
-from generation.replies import forecast
-from generation.scope import Role
-from generation.wording import listed
 
 
 @admin_view(Role.RESEARCHER)
@@ -39,12 +39,12 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
         with errors_on(form):
             chosen = form.judge()
             name = form.cleaned_data["name"] or judging.usual_name(chosen)
-            return redirect(asking.start(batch=batch, judge=chosen, name=name))
+            return redirect(judge_job.start(batch=batch, judge=chosen, name=name))
     if form.is_valid():
         with suppress(InputError):
-            requests = judging.requests(form.judge(), batch, asking.items_of(batch))
+            requests = judging.requests(form.judge(), batch, judge_job.items_of(batch))
             calls = forecast(requests) if requests else "no call"
-    items = asking.items_of(batch).count()
+    items = judge_job.items_of(batch).count()
     return admin_page(
         request,
         "judges/ask.html",
@@ -110,7 +110,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         context = {"form": forms.Form(), "submit": "Delete", "intro": intro}
         return admin_page(request, "admin/form.html", f"Delete the judge {stored}?", **context)
     if stored.job:
-        jobs.cancel(stored.job)
+        runner.cancel(stored.job)
     stored.delete()
     messages.success(request, f"Deleted the judge {stored}.")
     return redirect(_results(stored.rated))

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.studies import flow, records
+from evalsite.core import commands
+from evalsite.core.wording import amount
+from evalsite.studies import records
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch, find_batch
-from generation import commands
-from generation.wording import amount
 
 
 class StateCommand(commands.Command):
@@ -18,7 +19,7 @@ class StateCommand(commands.Command):
         parser.add_argument("name", metavar="NAME", help="of the batch")
 
     def handle(self, *, name: str, **_: Any) -> None:
-        flow.set_state(batch := find_batch(name), self.state)
+        lifecycle.set_state(batch := find_batch(name), self.state)
         counted = records.counted(batch)
         planned = amount(batch.slots, "judgment")
         self.say(f"“{batch}” is {self.state}, with {counted:,} of its {planned}.")

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.urls import reverse
 
-from generation.pages import has_role
-from generation.scope import Role
+from evalsite.core.admin_pages import has_role
+from evalsite.core.models import Role
 
 
 def rights(request: Any) -> dict[str, Any]:

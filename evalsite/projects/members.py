@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from evalsite.core.errors import InputError
+from evalsite.core.models import Project, Role, first_project
 from evalsite.projects.models import Member
-from generation.errors import InputError
-from generation.scope import Project, Role, first_project
 
 
 def roles_of(user: Any) -> dict[Project, Role]:

@@ -8,9 +8,10 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 
+from evalsite.core.admin_pages import admin_page
+from evalsite.core.models import Project
+from evalsite.core.scoping import NO_PROJECT, within
 from evalsite.projects.members import roles_of
-from generation.pages import admin_page
-from generation.scope import NO_PROJECT, Project, within
 
 COOKIE = "project"
 COOKIE_SECONDS = 365 * 24 * 3600

@@ -1,9 +1,9 @@
-"""Who belongs to a project. Projects themselves are in `generation.scope`."""
+"""Who belongs to a project. Projects themselves are in `evalsite.core.models`."""
 
 from django.conf import settings
 from django.db import models
 
-from generation.scope import Project, Role, Scoped
+from evalsite.core.models import Project, Role, Scoped
 
 
 class Member(Scoped):

@@ -11,13 +11,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from evalsite.core.admin_pages import admin_page, admin_view, errors_on
+from evalsite.core.errors import InputError
+from evalsite.core.models import Project, Role, first_project
+from evalsite.jobs.models import Job
 from evalsite.projects import members
 from evalsite.projects.models import Member
 from evalsite.studies.models import secret_for
-from generation.errors import InputError
-from generation.models import Job
-from generation.pages import admin_page, admin_view, errors_on
-from generation.scope import Project, Role, first_project
 
 ABILITIES = {
     Role.VIEWER: "sees batches and results, with annotators under pseudonyms",

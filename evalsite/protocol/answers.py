@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
-from generation.errors import InputError
 
 
 class Unanswered(ValueError):

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from evalsite.core.validation import Fault, at
+from evalsite.protocol.overrides import reworded
 from evalsite.protocol.questionnaire import KNOWN, Questionnaire
-from evalsite.protocol.rewording import reworded
-from generation.validation import Fault, at
 
 FOLDER = Path(__file__).with_name("builtin")
 

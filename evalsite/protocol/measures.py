@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from generation.validation import Fault, Model, Text
+from evalsite.core.validation import Fault, Model, Text
 
 Statistic = Literal["mean", "z", "strength", "wins", "harmonic", "share"]
 DERIVED = ("harmonic", "share")

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_serializer, model_validator
 
+from evalsite.core.validation import Fault, FilledText, Model, Text
 from evalsite.protocol.kinds.choice import Choice
 from evalsite.protocol.questionnaire import Named
-from generation.validation import Fault, FilledText, Model, Text
 
 MAX_QUESTIONS = 10
 Sentences = Annotated[Text, Field(max_length=2000)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 MEANS = ("harmonic", "arithmetic")
 INTERVALS = ("smoothed", "percentile")

@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
+from evalsite.core.errors import InputError
+from evalsite.core.validation import Model, Text
 from evalsite.protocol.measures import Measure, Statistic
-from generation.errors import InputError
-from generation.validation import Model, Text
 
 # Far past any scale, and such that no sum of squares overflows or vanishes.
 LARGEST = 1e15

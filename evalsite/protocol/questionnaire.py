@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, StrictBool, model_validator
 
+from evalsite.core.tables import column_key
+from evalsite.core.validation import Fault, Model, Text, at
 from evalsite.protocol.columns import (
     CHECK_COLUMNS,
     ENDINGS,
@@ -17,12 +19,10 @@ from evalsite.protocol.columns import (
     RESERVED,
     VIEW,
 )
+from evalsite.protocol.gold_makers import MAKERS
 from evalsite.protocol.kinds import question_from
-from evalsite.protocol.makers import MAKERS
 from evalsite.protocol.measures import DERIVED, Measure
 from evalsite.protocol.question import Answer, Question
-from generation.tables import column_key
-from generation.validation import Fault, Model, Text, at
 
 MAX_RATERS = 50
 MAX_PAIRED_SYSTEMS = 100
@@ -105,7 +105,7 @@ class Questionnaire(Model):
     @property
     def shown(self) -> tuple[str, ...]:
         needs_view = (self.views or self.marks_deletions) and VIEW not in (self.show or ())
-        return (*[VIEW] * bool(needs_view), *dict.fromkeys(self.show or ()))
+        return (*([VIEW] if needs_view else []), *dict.fromkeys(self.show or ()))
 
     @property
     def taken_keys(self) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool
 
-from generation.validation import Share, whole
+from evalsite.core.validation import Share, whole
 
 # Below so many answers, neither speed nor sameness says anything.
 ANSWERS_FOR_SPEED = 10
@@ -47,7 +47,7 @@ class Rules:
         flags = {}
         missed, seen = conduct.gold_missed, conduct.gold_seen
         if missed >= self.gold_misses and (seen - missed) / seen < self.gold_accuracy:
-            flags["gold"] = f"missed {missed} of {seen} gold item{'s' * (seen > 1)}"
+            flags["gold"] = f"missed {missed} of {seen} gold item{'s' if seen > 1 else ''}"
         if conduct.answered >= ANSWERS_FOR_SPEED and conduct.fast * 2 > conduct.answered:
             flags["fast"] = f"most answers took under {self.min_seconds:g} seconds"
         if conduct.answered >= ANSWERS_FOR_SAMENESS and conduct.patterns == 1:

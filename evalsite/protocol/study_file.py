@@ -1,4 +1,4 @@
-"""The study file: all that is decided about a batch, as TOML. See docs/study-files.md."""
+"""The study file: all that is decided about a batch, as TOML. See docs/reference/study-files.md."""
 
 import json
 import re
@@ -12,13 +12,8 @@ import tomli_w
 from pydantic import AfterValidator, Field, StrictBool, field_serializer, model_validator
 from rapidfuzz.distance import Prefix
 
-from evalsite.protocol.people import About, Statements
-from evalsite.protocol.plan import INTERVALS, MEANS
-from evalsite.protocol.question import Answer
-from evalsite.protocol.questionnaire import Raters, Several
-from evalsite.protocol.rules import NO_CHECKS, Rules
-from generation import tables
-from generation.validation import (
+from evalsite.core import tables
+from evalsite.core.validation import (
     Count,
     Fault,
     FilledText,
@@ -30,6 +25,11 @@ from generation.validation import (
     whole,
     within,
 )
+from evalsite.protocol.people import About, Statements
+from evalsite.protocol.plan import INTERVALS, MEANS
+from evalsite.protocol.question import Answer
+from evalsite.protocol.questionnaire import Raters, Several
+from evalsite.protocol.rules import NO_CHECKS, Rules
 
 VERSION = 1
 CONSENT = (
@@ -230,7 +230,7 @@ def differences(before: Any, now: Any, path: str = "") -> Iterator[str]:
 
 def _excerpt(text: str, middle: int) -> str:
     start, end = max(middle - 30, 0), middle + 50
-    return f"{'…' * bool(start)}{text[start:end]}{'…' * (end < len(text))}"
+    return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"
 
 
 def _names_a_file(value: Any, *suffixes: str) -> bool:

@@ -8,10 +8,10 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from evalsite.recruiting.models import Recruitment
-from evalsite.recruiting.prolific import Status
-from evalsite.studies.dealing import dealer
-from evalsite.studies.launching import minutes_a_person, people_needed
-from evalsite.studies.models import Annotator, Batch, Ground
+from evalsite.recruiting.submission_statuses import Status
+from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.launch.drafts import minutes_a_person, people_needed
+from evalsite.studies.models import Annotator, Batch, ExclusionReason
 
 CENT = Decimal("0.01")
 PLACES_A_SCREEN_OUT = 4
@@ -75,7 +75,7 @@ def places(batch: Batch, recruitment: Recruitment) -> Places:
     wanted, taken = dealer(batch).people_wanted(batch), _taken(batch)
     now = max(recruitment.places or people_needed(batch), taken)
     missing = max(0, taken + wanted - now)
-    people = batch.annotators.filter(rated__gt=0).exclude(ground=Ground.WITHDRAWAL)
+    people = batch.annotators.filter(rated__gt=0).exclude(ground=ExclusionReason.WITHDRAWAL)
     counts = people.aggregate(all=Count("pk"), lost=Count("pk", filter=Q(excluded=True)))
     rate = min(counts["lost"] / max(counts["all"], 1), 0.5)
     # The exclusions before so many people have passed: their mean, and three standard deviations.

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from evalsite.studies import about
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Table, column_key, read_table
+from evalsite.corpora.files import File
 from evalsite.studies.models import Annotator, Batch, Judgment
-from generation.errors import InputError
-from generation.files import File
-from generation.tables import Table, column_key, read_table
+from evalsite.studies.views import demographics
 
 SMALLEST = 5
 USUAL_COLUMNS = (
@@ -53,7 +53,7 @@ def asked(batch: Batch) -> list[Totals]:
     said = [given or {} for given in _counting(batch).values_list("about", flat=True)]
     return [
         totals(q.text, (q.describe(own[q.name]) if q.name in own else "" for own in said))
-        for q in about.questions(batch)
+        for q in demographics.questions(batch)
     ]
 
 

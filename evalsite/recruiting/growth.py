@@ -4,14 +4,14 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from evalsite.core.wording import amount
+from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.study_file import StudyFile, to_toml
 from evalsite.recruiting.budget import places
 from evalsite.recruiting.models import Recruitment
-from evalsite.studies import growing
-from evalsite.studies.launching import people_needed
+from evalsite.studies.launch import batch_growth
+from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.models import Batch
-from generation.files import OutputRecord
-from generation.wording import amount
 
 Settings = Mapping[str, Any]
 
@@ -20,9 +20,9 @@ def grow(
     batch: Batch,
     *,
     raters: int,
-    more: growing.Addition = growing.NOTHING,
+    more: batch_growth.Addition = batch_growth.NOTHING,
     by: str = "",
-    along: Callable[[], object] = bool,
+    on_publish: Callable[[], object] | None = None,
 ) -> list[str]:
     """Returns what the researcher should know now, which is nothing if nothing changed."""
     paid, launched_with = batch.recruitment.on_platform, people_needed(batch)
@@ -32,9 +32,12 @@ def grow(
         Recruitment.objects.filter(batch=batch, places=None).update(places=launched_with)
         if batch.settings:
             _raise_settings(batch)
-        along()
+        if on_publish:
+            on_publish()
 
-    grown = growing.grow(batch, raters=raters, more=more, same_share=paid, by=by, along=record)
+    grown = batch_growth.grow(
+        batch, raters=raters, more=more, same_share=paid, by=by, on_publish=record
+    )
     return _news(batch, more) if grown else []
 
 
@@ -64,7 +67,9 @@ def catch_up(
     """Bring a batch up to its study file, which differs only in what `set_aside` allows."""
     before = tomllib.loads(batch.settings)
     resampled = study.sample != before.get("sample")
-    more = growing.addition(batch, records, study.sample) if resampled else growing.NOTHING
+    more = (
+        batch_growth.addition(batch, records, study.sample) if resampled else batch_growth.NOTHING
+    )
     said, now = before.get("statements", {}), study.statements.model_dump(mode="json")
     # One that the file has not changed may have been changed on the batch's page.
     stated = {key: value for key, value in now.items() if value != said.get(key, _BLANK[key])}
@@ -75,7 +80,7 @@ def catch_up(
         batch.save(update_fields=["settings", "study_file", "outputs_digest", "statements"])
 
     raters = study.raters or batch.questionnaire.raters
-    news = grow(batch, raters=raters, more=more, along=take_file)
+    news = grow(batch, raters=raters, more=more, on_publish=take_file)
     if stated:
         take_file()
         news.append(f"The statements of “{batch}” are now those of the file.")
@@ -85,7 +90,7 @@ def catch_up(
 _BLANK = StudyFile(name="").statements.model_dump(mode="json")
 
 
-def _news(batch: Batch, more: growing.Addition) -> list[str]:
+def _news(batch: Batch, more: batch_growth.Addition) -> list[str]:
     before, after = batch.growth[-1]["before"], batch.growth[-1]["after"]
     news = [
         f"“{batch}” has grown from {before['slots']:,} to {after['slots']:,} judgments: "

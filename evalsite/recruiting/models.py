@@ -4,10 +4,10 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from evalsite.address import absolute
-from evalsite.studies.endings import Ending
+from evalsite.core.models import Project, Scoped
+from evalsite.server.address import absolute
+from evalsite.studies.assignment.endings import Ending
 from evalsite.studies.models import Annotator, Batch, new_code, new_secret
-from generation.scope import Project, Scoped
 
 PLATFORM_ID_LENGTH = 100
 

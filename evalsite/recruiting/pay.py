@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import F, Max
 
-from evalsite.recruiting.prolific import Status
-from evalsite.studies.endings import Done, Ending, done_by, ending, way_out
+from evalsite.recruiting.submission_statuses import Status
+from evalsite.studies.assignment.endings import Done, Ending, done_by, ending, way_out
 from evalsite.studies.models import Annotator, Batch
 
 COLUMNS = (

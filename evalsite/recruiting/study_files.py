@@ -8,22 +8,24 @@ from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
+from evalsite.core.errors import InputError
+from evalsite.core.names import clean_name
+from evalsite.core.tables import NoHeader, read_text
+from evalsite.core.validation import Fault, at, within
+from evalsite.corpora import files, storage
+from evalsite.corpora.outputs import output_records
+from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.library import builtin, read_questionnaire, usual_name
 from evalsite.protocol.people import About
 from evalsite.protocol.plan import Plan
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.protocol.study_file import StudyFile, differences, parse_study, spelled_out
-from evalsite.recruiting import growth, opening, people, prolific
+from evalsite.recruiting import batch_setup, growth, identity, submission_statuses
 from evalsite.recruiting.models import Recruitment
-from evalsite.studies import custom, gold, launching
+from evalsite.studies import questionnaires
+from evalsite.studies.annotation.translations import check_words
+from evalsite.studies.launch import drafts, gold
 from evalsite.studies.models import Batch, find_batch
-from evalsite.studies.words import check_words
-from generation import corpora, files
-from generation.errors import InputError
-from generation.files import OutputRecord
-from generation.outputs import output_records
-from generation.tables import NoHeader, read_text
-from generation.validation import Fault, at, within
 
 DIFFERENCES_SHOWN = 20
 UNEQUAL_WORK = (
@@ -48,24 +50,24 @@ def questionnaire_of(study: StudyFile, sentences: int) -> Questionnaire:
         if isinstance(study.questionnaire, dict):
             return read_questionnaire(study.questionnaire).ready()
         if study.questionnaire:
-            return custom.find_questionnaire(study.questionnaire)
+            return questionnaires.find_questionnaire(study.questionnaire)
         return builtin(usual_name(sentences))
 
 
 def recruitment_of(study: StudyFile) -> Recruitment:
-    given = study.recruitment.model_dump(include=set(opening.COPIED))
+    given = study.recruitment.model_dump(include=set(batch_setup.COPIED))
     if given["way"] == Recruitment.Way.PROLIFIC:
-        if given["currency"] not in prolific.HOURLY_MINIMUM:
+        if given["currency"] not in submission_statuses.HOURLY_MINIMUM:
             raise Fault(["recruitment", "currency"], "Prolific pays in £ or $")
-        if given["hourly_pay"] < prolific.HOURLY_MINIMUM[given["currency"]]:
+        if given["hourly_pay"] < submission_statuses.HOURLY_MINIMUM[given["currency"]]:
             raise Fault(
                 ["recruitment", "hourly_pay"], "Prolific asks for at least £6 or $8 an hour"
             )
-        given |= prolific.PRESET
+        given |= submission_statuses.PRESET
     return Recruitment(**given | {"way": Recruitment.Way.INVITATIONS} if study.experts else given)
 
 
-def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") -> launching.Draft:
+def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") -> drafts.Draft:
     """`text` is the study file as it was written, if anybody wrote it."""
     if not records:
         raise InputError("There are no outputs to rate.")
@@ -76,7 +78,7 @@ def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") 
         words = check_words(study.words)
     rows = ((f"gold, item {place}", row) for place, row in enumerate(study.gold, 1))
     same = ("name", "systems", "baseline", "sample", "seed", "raters", "items_a_person", "rules")
-    design = launching.Design(
+    design = drafts.Design(
         **{key: getattr(study, key) for key in (*same, "consent", "language", "pilot", "experts")},
         follows=_earlier("follows", study.follows) if study.follows else None,
         questionnaire=questionnaire,
@@ -86,14 +88,14 @@ def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") 
         seconds_an_item=study.recruitment.seconds_an_item,
         reservation=timedelta(minutes=study.recruitment.reservation),
     )
-    drafted = launching.draft(design, records)
+    drafted = drafts.draft(design, records)
     batch = drafted.batch
     batch.settings, batch.outputs_digest = study.to_toml(), _digest(study, records)
     batch.study_file = text or batch.settings
     batch.keeps_out = [_earlier("keep_out", name).pk for name in study.keep_out]
     batch.about = About.read(study.about).model_dump(mode="json") if study.about else {}
     batch.statements = study.settings().get("statements", {})
-    warnings = [*drafted.warnings, *people.doubts(batch, study)]
+    warnings = [*drafted.warnings, *identity.find_warnings(batch, study)]
     if Recruitment(way=study.recruitment.way).on_platform and not drafted.packets:
         warnings.append(UNEQUAL_WORK)
     return replace(drafted, warnings=warnings)
@@ -110,7 +112,7 @@ def launch_file(path: Path) -> Launched:
             return Launched(batch, new=False, changes=tuple(changes))
         recruitment, drafted = recruitment_of(study), draft_of(study, records, text)
         try:
-            return Launched(opening.open_batch(drafted, recruitment), True, drafted.warnings)
+            return Launched(batch_setup.open_batch(drafted, recruitment), True, drafted.warnings)
         except InputError:
             if batch := _opened_by(study, records):  # By the same command, run at the same time.
                 return Launched(batch, new=False)
@@ -125,7 +127,7 @@ def _earlier(key: str, name: str) -> Batch:
 def records_of(study: StudyFile, folder: Path) -> list[OutputRecord]:
     if study.corpus:
         with at("corpus"):
-            return list(output_records(corpora.find_corpus(study.corpus)))
+            return list(output_records(storage.find_corpus(study.corpus)))
     if not study.outputs:
         raise Fault(["outputs"], "it is missing. Name a file of outputs, or give a corpus")
     with at("outputs"):
@@ -137,7 +139,7 @@ def records_of(study: StudyFile, folder: Path) -> list[OutputRecord]:
 
 def _opened_by(study: StudyFile, records: Sequence[OutputRecord]) -> Batch | None:
     with at("name"):
-        batch = Batch.objects.filter(name=corpora.clean_name(study.name)).first()
+        batch = Batch.objects.filter(name=clean_name(study.name)).first()
     if batch is None:
         return None
     if not batch.settings:

@@ -9,16 +9,16 @@ from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
-from evalsite.limits import too_many_arrivals
-from evalsite.recruiting import entry, erasing, people
+from evalsite.core.bulk import write_lock
+from evalsite.recruiting import admission, erasure, identity
 from evalsite.recruiting.models import PLATFORM_ID_LENGTH, Invitation, Recruitment
-from evalsite.studies import flow
-from evalsite.studies.dealing import dealer
-from evalsite.studies.endings import Ending
-from evalsite.studies.launching import minutes_a_person
+from evalsite.server.rate_limits import too_many_arrivals
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.assignment.endings import Ending
+from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.launch.drafts import minutes_a_person
 from evalsite.studies.models import Annotator, Batch, lock, new_secret, secret_for
-from evalsite.studies.pages import annotator_view, notice, page, see_other, unknown_link
-from generation.staging import in_turn
+from evalsite.studies.views.base import annotator_view, notice, page, see_other, unknown_link
 
 COOKIE = "annotator"
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -50,8 +50,8 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
         request,
         batch.recruitment,
         find=batch.annotators.filter(invitation=invited).first,
-        admit=lambda: entry.admit_invited(invited),
-        kept_out=lambda: "took_part" * people.invitee_kept_out(invited),
+        admit=lambda: admission.admit_invited(invited),
+        kept_out=lambda: "took_part" if identity.invitee_kept_out(invited) else "",
         exits={},
     )
 
@@ -66,7 +66,7 @@ def _from_open_link(
         request,
         recruitment,
         find=lambda: remembered or batch.annotators.filter(token=token).first(),
-        admit=lambda: flow.admit(batch, token=token, entrance=request.path),
+        admit=lambda: lifecycle.admit(batch, token=token, entrance=request.path),
         exits={},
     )
 
@@ -80,7 +80,7 @@ def _from_platform(
     if not all(_ID.fullmatch(request.GET.get(n, "").strip()) for n in names if n):
         if remembered and not participant:
             return see_other(remembered.link)
-        return notice(batch.voice, "no_id", status=400)
+        return notice(batch.translations, "no_id", status=400)
 
     def find() -> Annotator | None:
         if (person := batch.participants.filter(participant_id=participant).first()) is None:
@@ -92,13 +92,13 @@ def _from_platform(
         return person.annotator
 
     def kept_out() -> str:
-        if erasing.erased(batch.project_id, [participant]):
+        if erasure.erased(batch.project_id, [participant]):
             return "not_again"
-        return "took_part" * people.participant_kept_out(batch, participant)
+        return "took_part" if identity.participant_kept_out(batch, participant) else ""
 
     def admit() -> Annotator:
         ids = {"participant": participant, "submission": submission}
-        return entry.admit_participant(recruitment, **ids).annotator
+        return admission.admit_participant(recruitment, **ids).annotator
 
     try:
         return _enter(
@@ -106,11 +106,11 @@ def _from_platform(
             recruitment,
             find=find,
             admit=admit,
-            exits=entry.exits(recruitment),
+            exits=admission.exits(recruitment),
             kept_out=kept_out,
         )
     except AlreadyTookPart:
-        return notice(batch.voice, "started", status=409)
+        return notice(batch.translations, "started", status=409)
 
 
 def _enter(
@@ -124,13 +124,16 @@ def _enter(
 ) -> HttpResponse:
     """`kept_out` gives the key of the notice that turns this newcomer away, if there is one."""
     batch, agreed = recruitment.batch, request.POST.get("consent") == "yes"
-    with in_turn() if agreed else nullcontext(), transaction.atomic() if agreed else nullcontext():
+    with (
+        write_lock() if agreed else nullcontext(),
+        transaction.atomic() if agreed else nullcontext(),
+    ):
         if agreed:  # So that two people cannot both be let in for the last packet.
             lock(Batch.objects.filter(pk=batch.pk))
         if (annotator := find()) is None:
             if reason := kept_out():
                 ending = Ending.NO_WORK
-                return notice(batch.voice, reason, ending=ending, exit=exits.get(ending))
+                return notice(batch.translations, reason, ending=ending, exit=exits.get(ending))
             if response := _before_consent(request, batch, exits):
                 return response
             annotator = admit()
@@ -153,7 +156,7 @@ def _before_consent(
     """The page for a newcomer, or None once they have agreed and may come in."""
 
     def turn_away(key: str, ending: Ending = Ending.NO_WORK, status: int = 200) -> HttpResponse:
-        return notice(batch.voice, key, status=status, ending=ending, exit=exits.get(ending))
+        return notice(batch.translations, key, status=status, ending=ending, exit=exits.get(ending))
 
     if request.POST.get("consent") == "no":
         return turn_away("refused", Ending.NO_CONSENT)
@@ -167,7 +170,7 @@ def _before_consent(
         return page(
             "recruiting/consent.html",
             batch=batch,
-            voice=batch.voice,
+            translations=batch.translations,
             questionnaire=batch.questionnaire,
             minutes=minutes_a_person(batch),
             visit=new_secret(),

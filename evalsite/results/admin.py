@@ -5,9 +5,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from evalsite.core.admin_pages import ListAdmin, has_role, list_link
+from evalsite.core.models import Role
 from evalsite.results.models import ImportedRatings
-from generation.pages import ListAdmin, has_role, list_link
-from generation.scope import Role
 
 
 @admin.register(ImportedRatings)

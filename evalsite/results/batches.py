@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
-from evalsite.recruiting.facts import facts
-from evalsite.recruiting.people import persons
-from evalsite.results.imports.storing import imported_study
+from evalsite.recruiting.identity import persons
+from evalsite.recruiting.reporting import facts
+from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.pooling import pool
 from evalsite.results.statistics.scoring import Scoring
@@ -16,7 +17,6 @@ from evalsite.results.stored_judges import judges_of
 from evalsite.results.study import Study, text_columns
 from evalsite.studies import records
 from evalsite.studies.models import Annotator, Batch, Judgment
-from generation.errors import InputError
 
 
 def batch_study(batch: Batch) -> Study:

@@ -8,14 +8,14 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from evalsite.core.commands import Command
+from evalsite.core.errors import InputError
+from evalsite.core.tables import write_table, writing_to
 from evalsite.protocol.plan import INTERVALS, MEANS
-from evalsite.results.exports import papers
+from evalsite.results.exports import paper_table
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
 from evalsite.results.study import RECORDS, Study
-from generation.commands import Command
-from generation.errors import InputError
-from generation.tables import write_table, writing_to
 
 PLAN = ("mean", "drop_outlier", "oracle", "seed", "intervals")
 
@@ -72,7 +72,9 @@ class TableCommand(Command):
         else:
             table = report.table(name)
             write_table(table.columns, table.rows, out)
-        for note in papers.caveat_sentences(report) + (report.notes() if name == "systems" else []):
+        for note in paper_table.caveat_sentences(report) + (
+            report.notes() if name == "systems" else []
+        ):
             self.say(note)
         for each in report.by_judge.comparisons if name == "judges" else ():
             self.say(each.verdict)

@@ -3,11 +3,12 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 
+from evalsite.core.models import Scoped, StagedInProject, unique_name
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.wording import amount
+from evalsite.corpora.system_settings import describe_settings
+from evalsite.jobs.models import Job
 from evalsite.results.statistics.judges import Judge
-from generation.models import NAME_LENGTH, Job
-from generation.recipes import in_words
-from generation.scope import Scoped, StagedInProject, unique_name
-from generation.wording import amount
 
 
 class ImportedRatings(StagedInProject):
@@ -90,7 +91,7 @@ class StoredJudge(StagedInProject):
         told = {
             key: value for key, value in self.settings.items() if key not in ("schema", "metric")
         }
-        how = f", with {in_words(told, '')}" * bool(told)
+        how = f", with {describe_settings(told, '')}" if told else ""
         return f"It was {'asked here' if self.asked else 'imported'}{how}."
 
     @property
@@ -110,7 +111,7 @@ class StoredJudge(StagedInProject):
         ):
             return "the batch has grown since"
         failed = self.job.failures.count()
-        return f"{amount(failed, 'item')} failed" * bool(failed)
+        return f"{amount(failed, 'item')} failed" if failed else ""
 
     def judge(self) -> Judge:
         parts = self.parts.order_by("pk").values_list("rows", flat=True)

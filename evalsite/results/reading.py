@@ -1,4 +1,4 @@
-"""The public way to read ratings from Python. See docs/results.md."""
+"""The public way to read ratings from Python. See docs/guides/results.md."""
 
 from evalsite.results.imports.files import read_study
 from evalsite.results.pooling import pool

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from evalsite.core import bulk
+from evalsite.core.errors import InputError
+from evalsite.core.names import clean_name
+from evalsite.corpora.files import Settings
+from evalsite.jobs.runner import in_chunks
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart, StoredJudge
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.table import Row
 from evalsite.studies.models import Batch
-from generation import staging
-from generation.corpora import clean_name
-from generation.errors import InputError
-from generation.files import Settings
-from generation.jobs import in_chunks
 
 Rated = Batch | ImportedRatings
 # Of an import's ratings, and of its judges' answers. They are read whole for each page.
@@ -40,10 +40,10 @@ def _make_way(rated: Rated, name: str, settings: Settings, *, asked: bool) -> No
             raise InputError(
                 f"“{rated}” already has a judge named “{earlier}”, which was "
                 f"{'asked here' if earlier.asked else 'imported'}"
-                f"{' with other settings' * (earlier.asked == asked)}. Choose another name, or "
-                "delete that judge."
+                f"{' with other settings' if earlier.asked == asked else ''}. "
+                "Choose another name, or delete that judge."
             )
-        staging.discard(rated.judges.filter(pk=earlier.pk))
+        bulk.discard(rated.judges.filter(pk=earlier.pk))
 
 
 def add(stored: StoredJudge, rows: Sequence[Row]) -> None:
@@ -51,13 +51,13 @@ def add(stored: StoredJudge, rows: Sequence[Row]) -> None:
 
 
 def import_judges(rated: Rated, judges: Sequence[Judge]) -> None:
-    def make_way() -> None:
+    def replace_earlier() -> None:
         for judge in judges:
             _make_way(rated, judge.name, judge.settings, asked=False)
 
     stored, parts = new_judges(rated, judges)
-    with staging.staged(stored, parts=len(parts), along=make_way):
-        staging.write(JudgePart, parts)
+    with bulk.staged(stored, parts=len(parts), on_publish=replace_earlier):
+        bulk.write(JudgePart, parts)
 
 
 def new_judges(rated: Rated, judges: Sequence[Judge]) -> tuple[list[StoredJudge], list[JudgePart]]:

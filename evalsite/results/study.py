@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.judges import Judge, judges_file
 from evalsite.results.statistics.report import NO_JUDGE, Report
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.statistics.table import Row, Table
-from generation.errors import InputError
 
 Rows = Callable[[], Iterable[Row]]
 RECORDS = ("judgments", "answers", "judge_answers")
@@ -84,7 +84,7 @@ class Study:
         return Table(table.columns, [first | {"scoring": self.scoring.to_json()}, *others])
 
     def judgments_table(self) -> Table:
-        caveats = ["caveats"] * self.scoring.simulated
+        caveats = ["caveats"] if self.scoring.simulated else []
         columns = [*self.judgment_columns, *self.text_columns, *caveats, "scoring"]
         return Table(columns, self._exported())
 

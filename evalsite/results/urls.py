@@ -1,15 +1,15 @@
 from django.urls import path
 
-from evalsite.results import views
+from evalsite.results.views import pages
 
 app_name = "results"
 urlpatterns = [
-    path("batch/<int:pk>/", views.batch, name="batch"),
-    path("batch/<int:pk>/<str:file>", views.batch, name="batch_file"),
-    path("batch/<int:pk>/with/", views.choose_others, name="choose_others"),
-    path("batch/<int:pk>/with/<str:others>/", views.together, name="together"),
-    path("batch/<int:pk>/with/<str:others>/<str:file>", views.together),
-    path("imported/<int:pk>/", views.imported, name="imported"),
-    path("imported/<int:pk>/<str:file>", views.imported, name="imported_file"),
-    path("import/", views.upload, name="import"),
+    path("batch/<int:pk>/", pages.batch, name="batch"),
+    path("batch/<int:pk>/<str:file>", pages.batch, name="batch_file"),
+    path("batch/<int:pk>/with/", pages.choose_others, name="choose_others"),
+    path("batch/<int:pk>/with/<str:others>/", pages.together, name="together"),
+    path("batch/<int:pk>/with/<str:others>/<str:file>", pages.together),
+    path("imported/<int:pk>/", pages.imported, name="imported"),
+    path("imported/<int:pk>/<str:file>", pages.imported, name="imported_file"),
+    path("import/", pages.upload, name="import"),
 ]

@@ -7,10 +7,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.utils.text import Truncator
 
-from evalsite.studies import editor
+from evalsite.core.admin_pages import ListAdmin, has_role
+from evalsite.core.models import Role
 from evalsite.studies.models import CustomQuestionnaire, Judgment
-from generation.pages import ListAdmin, has_role
-from generation.scope import Role
+from evalsite.studies.views import editor
 
 
 @admin.register(CustomQuestionnaire)

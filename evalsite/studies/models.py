@@ -15,16 +15,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from evalsite.core.errors import InputError
+from evalsite.core.models import InProject, Scoped, StagedInProject, unique_name
+from evalsite.core.names import NAME_LENGTH
+from evalsite.corpora.files import ID_LENGTH, source_cells
 from evalsite.protocol.columns import OUTPUT_COLUMNS
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.protocol.rules import Rules
 from evalsite.protocol.stored import stored_questionnaire
 from evalsite.studies import sql
-from evalsite.studies.words import Voice
-from generation.errors import InputError
-from generation.files import source_cells
-from generation.models import ID_LENGTH, NAME_LENGTH
-from generation.scope import InProject, Scoped, StagedInProject, unique_name
+from evalsite.studies.annotation.translations import Translations
 
 
 def new_secret() -> str:
@@ -144,8 +144,8 @@ class Batch(StagedInProject):
         return {}
 
     @property
-    def voice(self) -> Voice:
-        return Voice(self.language, self.words)
+    def translations(self) -> Translations:
+        return Translations(self.language, self.words)
 
     @property
     def slots(self) -> int:
@@ -274,7 +274,7 @@ class Item(Scoped):
         return self.above(questionnaire) | self.texts
 
 
-class Ground(models.TextChoices):
+class ExclusionReason(models.TextChoices):
     """Why somebody's answers are left out."""
 
     CHECKS = "checks", "failed the checks"
@@ -333,7 +333,7 @@ class Annotator(Scoped):
     reserved_until = models.DateTimeField(null=True)
     departure = models.CharField(max_length=10, choices=Departure, blank=True)
     excluded = models.BooleanField(default=False)
-    ground = models.CharField(max_length=10, choices=Ground, blank=True)
+    ground = models.CharField(max_length=10, choices=ExclusionReason, blank=True)
     overridden = models.BooleanField(default=False)
     about = models.JSONField(null=True)
     created_at = models.DateTimeField("consented at", auto_now_add=True)
@@ -358,7 +358,7 @@ class Annotator(Scoped):
 
     @property
     def withdrew(self) -> bool:
-        return self.ground == Ground.WITHDRAWAL
+        return self.ground == ExclusionReason.WITHDRAWAL
 
     @property
     def may_correct(self) -> bool:
@@ -513,7 +513,9 @@ class Exclusion(Scoped):
 
     annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="exclusions")
     excluded = models.BooleanField()
-    ground = models.CharField(max_length=10, choices=Ground, default=Ground.CHECKS)
+    ground = models.CharField(
+        max_length=10, choices=ExclusionReason, default=ExclusionReason.CHECKS
+    )
     reason = models.TextField()
     by = models.CharField(max_length=150, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import Count
 
+from evalsite.corpora.files import COUNT_COLUMNS, OWN_CELLS, OWN_PREFIX, source_cells
 from evalsite.protocol.columns import VIEW
 from evalsite.protocol.kinds.preference import TIE
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies.models import Batch, Exclusion, Item, Judgment, pseudonym
-from generation.files import COUNT_COLUMNS, OWN_CELLS, OWN_PREFIX, source_cells
 
 Row = dict[str, Any]
 DETAILS = COUNT_COLUMNS
@@ -84,7 +84,7 @@ def answer_table(batch: Batch) -> tuple[list[str], Iterator[Row]]:
         q.name: f"answer_{q.name}" if q.name in ours else q.name
         for q in batch.questionnaire.questions
     }
-    caveats = ["caveats"] * batch.simulated
+    caveats = ["caveats"] if batch.simulated else []
     return [*ours, *columns.values(), *caveats], _answer_rows(batch, columns)
 
 

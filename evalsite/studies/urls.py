@@ -1,10 +1,10 @@
 from django.urls import re_path
 
-from evalsite.studies import revising, views
+from evalsite.studies.views import rating, revision
 
 app_name = "studies"
 urlpatterns = [
-    re_path(r"^rate/(?P<token>[\w-]+)/$", views.current, name="page"),
-    re_path(r"^rate/(?P<token>[\w-]+)/last/$", views.last, name="last"),
-    re_path(r"^rate/(?P<token>[\w-]+)/answers/$", revising.answers, name="answers"),
+    re_path(r"^rate/(?P<token>[\w-]+)/$", rating.current, name="page"),
+    re_path(r"^rate/(?P<token>[\w-]+)/last/$", rating.last, name="last"),
+    re_path(r"^rate/(?P<token>[\w-]+)/answers/$", revision.answers, name="answers"),
 ]

@@ -2,10 +2,10 @@ from typing import Any
 
 from django import forms
 
-from generation.files import MAX_TEXT_LENGTH
-from generation.forms import field_errors
+from evalsite.core.forms import field_errors
+from evalsite.corpora.files import MAX_TEXT_LENGTH
+from evalsite.corpora.sentences import check_sentence
 from generation.intersection.coverage import DEFAULT_SYSTEMS
-from generation.limits import check_sentence
 from generation.systems import all_systems
 
 

@@ -3,22 +3,23 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
-from generation.explain import kinds
+from evalsite.core.admin_pages import admin_page, admin_view, download, errors_on
+from evalsite.core.models import Role
+from evalsite.corpora.models import Corpus, Output, Source
+from evalsite.jobs.models import Failure, Job
+from generation.explain import jobs
 from generation.explain.drawing import draw_links
 from generation.explain.forms import CoverageForm, PairForm
 from generation.intersection.coverage import CAVEATS, COLUMNS
-from generation.models import Corpus, Failure, Job, Output, Source
-from generation.pages import admin_page, admin_view, download, errors_on
-from generation.scope import Role
 
 
 @admin_view(Role.RESEARCHER)
 def pair(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    job = None if pk is None else get_object_or_404(Job, pk=pk, kind=kinds.EXPLAIN.name)
+    job = None if pk is None else get_object_or_404(Job, pk=pk, kind=jobs.EXPLAIN.name)
     initial = dict(zip(PairForm.base_fields, job.params["sentences"], strict=True)) if job else {}
     form = PairForm(request.POST or None, initial=initial)
     if form.is_valid():
-        started = kinds.start_explaining(sentences=list(form.cleaned_data.values()))
+        started = jobs.start_explaining(sentences=list(form.cleaned_data.values()))
         return redirect("explain:pair", started.pk)
     result = job.result if job else None
     return admin_page(
@@ -43,7 +44,7 @@ def _stored_outputs(job: Job) -> list[Output]:
 @admin_view(Role.RESEARCHER)
 def source(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Source, pk=pk, corpus__sentences=2)
-    job = kinds.start_explaining(sentences=found.sentences, source=found)
+    job = jobs.start_explaining(sentences=found.sentences, source=found)
     return redirect("explain:pair", job.pk)
 
 
@@ -53,9 +54,9 @@ def coverage(request: HttpRequest, pk: int) -> HttpResponse:
     form = CoverageForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with errors_on(form):
-            kinds.start_coverage(corpus=corpus, systems=form.cleaned_data["systems"])
+            jobs.start_coverage(corpus=corpus, systems=form.cleaned_data["systems"])
             return redirect("explain:coverage", pk)
-    own = Job.objects.filter(params__corpus=pk, kind__in=[kinds.ABSORB.name, kinds.SCORE.name])
+    own = Job.objects.filter(params__corpus=pk, kind__in=[jobs.ABSORB.name, jobs.SCORE.name])
     return admin_page(
         request,
         "explain/coverage.html",
@@ -63,9 +64,7 @@ def coverage(request: HttpRequest, pk: int) -> HttpResponse:
         form=form,
         corpus=corpus,
         unfinished=own.exclude(state=Job.State.DONE).defer("result")[:5],
-        scored=[
-            _scores(job) for job in own.filter(kind=kinds.SCORE.name, state=Job.State.DONE)[:5]
-        ],
+        scored=[_scores(job) for job in own.filter(kind=jobs.SCORE.name, state=Job.State.DONE)[:5]],
     )
 
 
@@ -79,5 +78,5 @@ def _scores(job: Job) -> dict[str, Any]:
 
 @admin_view(Role.RESEARCHER)
 def download_coverage(request: HttpRequest, pk: int) -> HttpResponseBase:
-    job = get_object_or_404(Job, pk=pk, kind=kinds.SCORE.name, state=Job.State.DONE)
+    job = get_object_or_404(Job, pk=pk, kind=jobs.SCORE.name, state=Job.State.DONE)
     return download("coverage", COLUMNS, job.result["rows"])

@@ -1,1 +1,1 @@
-"""Strict sentence intersection, after Thadani and McKeown (2011). See docs/intersection.md."""
+"""Strict sentence intersection, after Thadani and McKeown (2011)."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from generation.errors import InputError
-from generation.limits import check_sentence
+from evalsite.core.errors import InputError
+from evalsite.corpora.sentences import check_sentence
 from generation.systems import System
 
 DEFAULT_SYSTEMS = ("aligned-words", "beam", "segmented")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from generation.errors import InputError
-from generation.limits import check_sentence
-from generation.tables import Columns, Table, read_table
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Columns, Table, read_table
+from evalsite.corpora.sentences import check_sentence
 
 PAIR = ("sentence1", "sentence2")
 

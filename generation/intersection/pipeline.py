@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from evalsite.corpora.sentences import check_sentences
 from generation.intersection import beam as beam_search
 from generation.intersection import segmented as segmented_decoding
 from generation.intersection.alignment import align
@@ -16,7 +17,6 @@ from generation.intersection.wordclasses import is_content
 from generation.language.lexicon import lexicon
 from generation.language.ngrams import word_model
 from generation.language.parser import parse
-from generation.limits import check_sentences
 from generation.systems import Generated
 
 TIMED_OUT = "The solver reached its time limit, so a better output may exist."

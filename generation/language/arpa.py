@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 _UNKNOWN_BY_DEFAULT = -100.0  # As in KenLM, for a model that does not list <unk>.

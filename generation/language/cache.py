@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language.config import cache_folder
 
 

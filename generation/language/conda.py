@@ -12,7 +12,7 @@ from rattler.package_streaming import PackageArchive, download_to_writer
 
 from generation.language import pieces
 from generation.language.cache import write_private
-from generation.language.progress import preparing
+from generation.language.preparation import preparing
 
 CHANNEL = "conda-forge"
 

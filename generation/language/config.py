@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 DEFAULT_SPACY_MODEL = "en_core_web_sm"
 DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import mkdtemp
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import conda, config, pieces
 from generation.language.cache import publish, staging, write_private
-from generation.language.progress import preparing
+from generation.language.preparation import preparing
 
 # Neither maker's downloader gives up by itself on a network that drops packets.
 MAKER_SECONDS = 300

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
+from evalsite.core.tables import decode, read_bytes
 from generation.language.config import catvar_file
 from generation.language.resources import folder
 from generation.language.wordnet import ANTONYM, DERIVED, PERTAINYM, SIMILAR, Sense, WordNet
-from generation.tables import decode, read_bytes
 
 WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "AUX": "v", "ADJ": "a", "ADV": "r"}
 _CATVAR_POS = {"N": "NOUN", "V": "VERB", "AJ": "ADJ", "AV": "ADV"}

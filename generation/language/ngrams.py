@@ -70,7 +70,7 @@ def _estimated(unit: str) -> Path:
 
     from generation.language import training_text
     from generation.language.kneser_ney import write_arpa
-    from generation.language.progress import preparing
+    from generation.language.preparation import preparing
 
     resources.spacy_model()  # Any download comes before this task's own bar is shown.
     for name in pieces.CORPORA:

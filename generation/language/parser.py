@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.util import compile_prefix_regex
 from thinc.api import Model, NumpyOps
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import config, resources
 
 

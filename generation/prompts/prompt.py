@@ -9,12 +9,13 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import StringConstraints, model_validator
 
-from generation.errors import InputError
-from generation.files import MAX_DOCUMENT_LENGTH, NAME_LENGTH, SourceRecord, source_cells
-from generation.interface import Generated
-from generation.prompts.chat import Ask, Reply, Request, Sampling
-from generation.tables import column_key, read_text
-from generation.validation import Fault, Text, within
+from evalsite.core.errors import InputError
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.tables import column_key, read_text
+from evalsite.core.validation import Fault, Text, within
+from evalsite.corpora.files import MAX_DOCUMENT_LENGTH, source_cells
+from evalsite.corpora.records import Generated, SourceRecord
+from evalsite.llm.chat import Ask, Reply, Request, Sampling
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("builtin").glob("*.toml"))}
 MAX_LENGTH = 20_000  # An export has it in one cell.

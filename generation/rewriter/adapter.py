@@ -10,7 +10,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialized
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import config
 
 WRITER, TAGGER = "writer", "tagger"

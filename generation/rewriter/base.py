@@ -6,10 +6,11 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
+from evalsite.core.progress import Advance
 from generation.language import config
 from generation.language.cache import publish, staging
-from generation.language.progress import Advance, preparing
+from generation.language.preparation import preparing
 
 NAME = "google/flan-t5-base"
 # The adapter is a change to exactly these weights.

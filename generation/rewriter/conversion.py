@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import config
 from generation.language.cache import publish, staging
-from generation.language.progress import preparing
+from generation.language.preparation import preparing
 from generation.rewriter import adapter, base
 
 Read = Callable[[str], np.ndarray]

@@ -7,12 +7,12 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from random import Random
 
-from generation.errors import InputError
-from generation.limits import check_sentence
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Columns, Row, Table, read_table
+from evalsite.core.typography import plain
+from evalsite.corpora.sentences import check_sentence
 from generation.rewriter import prompts
 from generation.rewriter.spelling import Spelling
-from generation.tables import Columns, Row, Table, read_table
-from generation.typography import plain
 
 _TOKEN = re.compile(r"\w+|\S")
 

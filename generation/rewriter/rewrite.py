@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from generation.interface import Generated, Sources
-from generation.limits import check_sentences
+from evalsite.corpora.records import Generated
+from evalsite.corpora.sentences import check_sentences
+from generation.interface import Sources
 from generation.rewriter import model, prompts
 from generation.rewriter.search import Candidate, Entails, Search, search
 from generation.rewriter.spelling import Spelling

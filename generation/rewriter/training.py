@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import torch
 from transformers import T5EncoderModel, T5ForConditionalGeneration, get_linear_schedule_with_warmup
 
-from generation.language.progress import progress_bar
+from evalsite.core.progress import progress_bar
 from generation.rewriter import adapter, base, prompts
 from generation.rewriter.adapter import Weights
 from generation.rewriter.examples import LabelledPair, Lesson, Shortening, lessons

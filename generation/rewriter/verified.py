@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from generation.errors import InputError
-from generation.interface import Generated, Sources
+from evalsite.core.errors import InputError
+from evalsite.corpora.records import Generated
+from evalsite.corpora.sentences import check_sentences
+from generation.interface import Sources
 from generation.language import config
-from generation.limits import check_sentences
 from generation.rewriter import model, rewrite
 
 

@@ -10,7 +10,7 @@ import feedparser
 import nh3
 import trafilatura
 
-from generation.validation import storable
+from evalsite.core.validation import storable
 from reduction.mining.fetching import Fetcher, FetchError, Limits, NotNowError, is_public
 from reduction.mining.news import MAX_DOCUMENT_LENGTH, Document
 

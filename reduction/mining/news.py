@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from generation.errors import InputError
-from generation.tables import (
+from evalsite.core.errors import InputError
+from evalsite.core.tables import (
     Columns,
     NamedBytes,
     NoHeader,
@@ -17,7 +17,7 @@ from generation.tables import (
     read_bytes,
     read_table,
 )
-from generation.typography import plain
+from evalsite.core.typography import plain
 
 MAX_DOCUMENT_LENGTH = 500_000
 MAX_PAIR_LENGTH = 5_000

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from generation.catalogue import DEFAULT_WITH_RULES
 from reduction.mining.sentence import Sentence, parse
 from reduction.rules import paper
-from reduction.rules.catalogue import DEFAULT_SYSTEM, check_ratio, check_system
+from reduction.rules.catalogue import check_ratio, check_system
 from reduction.rules.deletion import Reduction
 from reduction.rules.guarded import Guarded
 from reduction.rules.ruleset import RuleSet
@@ -19,7 +20,7 @@ class Reducer:
         self._guarded = Guarded(rule_set.guarded, rule_set.confidence)
 
     def reduce(
-        self, texts: Iterable[str], system: str = DEFAULT_SYSTEM, ratio: float | None = None
+        self, texts: Iterable[str], system: str = DEFAULT_WITH_RULES, ratio: float | None = None
     ) -> Iterator[Reduction]:
         return (self.apply(sentence, system, ratio) for sentence in parse(texts))
 

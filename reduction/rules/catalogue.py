@@ -1,7 +1,6 @@
 """The systems' names and options, for processes that must not load the systems themselves."""
 
-from generation.catalogue import DEFAULT
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 TRIM = "A small learned model chooses the words to keep. It uses no rule set."
 SYSTEMS = {
@@ -9,7 +8,6 @@ SYSTEMS = {
     "rules": "The paper's method: applies the best rule that passes the tag 4-gram gate.",
     "guarded": "Rules that also learned from counter-examples, applied within grammatical guards.",
 }
-DEFAULT_SYSTEM = DEFAULT[1]
 IGNORE_RATIO = ("cases", "rules")
 
 

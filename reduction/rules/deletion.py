@@ -43,7 +43,10 @@ def reduction(sentence: Sentence, deletions: Iterable[Deletion], rules_matched: 
     kept = [position for position in range(len(tokens)) if position not in gone]
     pieces = [sentence.excerpt(position, position + 1) for position in kept[:1]]
     for left, right in pairwise(kept):
-        pieces += [" " * _spaced(sentence, left, right), sentence.excerpt(right, right + 1)]
+        pieces += [
+            (" " if _spaced(sentence, left, right) else ""),
+            sentence.excerpt(right, right + 1),
+        ]
     first = next((place for place, position in enumerate(kept) if tokens[position].is_word), None)
     opening = next(filter(str.isalpha, sentence.text), "")
     if (

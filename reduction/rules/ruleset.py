@@ -10,9 +10,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, field_validator
 
-from generation.errors import InputError
-from generation.tables import Upload, decode, read_bytes
-from generation.validation import Count, Model, Share, Text, up_to, whole, within
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Upload, decode, read_bytes
+from evalsite.core.validation import Count, Model, Share, Text, up_to, whole, within
 from reduction.rules.rule import Rule
 from reduction.rules.tree_literals import can_hold
 

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.servers import Missing, Postgres, Redis, Site
+from tests.support.servers import Missing, Postgres, Redis, Site
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.servers import EVALSITE, Site
+from tests.support.servers import EVALSITE, Site
 
 PAIRS = """id,sentence1,sentence2,topic
 007,The old bridge closed on Friday for repairs.,The bridge closed after a storm.,roads

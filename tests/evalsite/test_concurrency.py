@@ -4,7 +4,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from tests.servers import Rater
+from tests.support.servers import Rater
 
 SOURCES, CLIENTS = 25, 20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from tests.servers import Rater, Site
+from tests.support.servers import Rater, Site
 
 PROJECT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
-from tests.servers import Rater
+from tests.support.servers import Rater
 
 PLACES = ["harbour", "library", "stadium", "museum", "airport", "hospital"]
 PAIRS = [

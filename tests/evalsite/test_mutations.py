@@ -16,10 +16,10 @@ from evalsite.recruiting.study_files import launch_file
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import MANIFEST, write_bundle
 from evalsite.results.imports.files import read_study
-from evalsite.results.imports.storing import import_ratings, imported_study
-from evalsite.results.page import page_context
-from tests.mutations import damaged, mutated, survives
-from tests.uploads import upload
+from evalsite.results.imports.storage import import_ratings, imported_study
+from evalsite.results.views.context import page_context
+from tests.support.mutations import damaged, mutated, survives
+from tests.support.uploads import upload
 
 ROOT = Path(__file__).parents[2]
 RELEASED = ROOT / "tests/evalsite/releases/first"

@@ -15,12 +15,13 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.test import Client
 
-from evalsite.studies import flow
+from evalsite.core.models import Project, Role
+from evalsite.core.scoping import within
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator
-from generation.scope import Project, Role, within
-from tests.batches import arrive, make_batch
-from tests.roles import another, main, member
-from tests.world import FILES, admin_addresses, make_world, routes
+from tests.support.batches import arrive, make_batch
+from tests.support.roles import another, main, member
+from tests.support.world import FILES, admin_addresses, make_world, routes
 
 pytestmark = pytest.mark.django_db
 # With a hyphen, so that no random token holds them.
@@ -223,7 +224,7 @@ def test_nothing_of_another_project_can_be_named_beside_something_of_ones_own(wo
 def test_text_stays_text_for_annotators(world, client):
     batch, annotator = world["batch"], world["annotator"]
     consent = f"{batch.recruitment.link}?PROLIFIC_PID=p&SESSION_ID=s"
-    for address in (consent, flow.admit(batch).link, annotator.link, f"{annotator.link}last/"):
+    for address in (consent, lifecycle.admit(batch).link, annotator.link, f"{annotator.link}last/"):
         text = client.get(address).text
         assert "&lt;xss-tag&gt;" in text
         assert MARKUP not in text

@@ -3,8 +3,8 @@ import csv
 import pytest
 from django.core.management import call_command
 
+from evalsite.core.errors import InputError
 from generation import systems
-from generation.errors import InputError
 
 PLUG_IN = """
 from generation.systems import Generated, System

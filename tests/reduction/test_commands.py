@@ -5,12 +5,13 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from generation import corpora, systems
-from generation.errors import InputError
-from generation.files import SourceRecord
-from generation.models import Corpus
+from evalsite.core.errors import InputError
+from evalsite.corpora import storage
+from evalsite.corpora.models import Corpus
+from evalsite.corpora.records import SourceRecord
+from generation import systems
 from reduction.rules.ruleset import BUILT_IN, RuleSet
-from tests.reduction.builders import news_csv
+from tests.support.reduction_builders import news_csv
 
 SENTENCE = "The local club approved a bold plan for the museum on Monday."
 
@@ -117,6 +118,6 @@ def test_the_admin_reduces_with_no_stored_rule_set(admin_client, work):
 
 
 def test_generate_names_a_rule_set_that_is_not_there(db):
-    corpora.create_corpus(name="c", sources=[SourceRecord("1", ("One.",), {})])
+    storage.create_corpus(name="c", sources=[SourceRecord("1", ("One.",), {})])
     with pytest.raises(InputError, match="--rule-set: There is no rule set 9"):
         call_command("generate", "c", "--rule-set", "9")

@@ -7,12 +7,12 @@ import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from generation import jobs
-from generation.models import Corpus
+from evalsite.corpora.models import Corpus
+from evalsite.jobs import runner
 from reduction.models import Collection, Document, RuleSet
 from reduction.rules import tree_literals
-from tests.reduction.builders import news_csv
-from tests.uploads import upload
+from tests.support.reduction_builders import news_csv
+from tests.support.uploads import upload
 
 
 def create(client, content):
@@ -101,7 +101,7 @@ def test_a_collection_with_too_few_cases_says_so(admin_client, work):
     assert "documents 1, distinct documents 1, clusters 1, paraphrases 0" in learn(
         admin_client, work
     )
-    assert not jobs.can_resume(Collection.objects.get().job)
+    assert not runner.can_resume(Collection.objects.get().job)
 
 
 def test_a_bad_file_makes_no_collection(admin_client):

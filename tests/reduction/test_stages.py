@@ -1,22 +1,25 @@
 import pytest
 from django.urls import reverse
 
-from generation import corpora, jobs, outputs
-from generation.errors import InputError
-from generation.files import SourceRecord
-from generation.models import Job, Output
-from reduction import collecting, models, pipeline, stages
+from evalsite.core.errors import InputError
+from evalsite.corpora import storage
+from evalsite.corpora.models import Output
+from evalsite.corpora.records import SourceRecord
+from evalsite.jobs import runner
+from evalsite.jobs.models import Job
+from generation import generate_job
+from reduction import collection_storage, models, pipeline, stages
 from reduction.mining import crawl
 from reduction.mining.cases import find_examples
 from reduction.models import Collection
 from reduction.rules.ruleset import RuleSet
-from tests.reduction.builders import news
-from tests.reduction.web import ARTICLE, news_site, rss
+from tests.support.news_site import ARTICLE, news_site, rss
+from tests.support.reduction_builders import news
 
 
 @pytest.fixture
 def collection(db):
-    return collecting.create_collection(name="Town news", material=news())
+    return collection_storage.create_collection(name="Town news", material=news())
 
 
 def test_the_jobs_learn_what_the_plain_functions_learn(collection, work, monkeypatch):
@@ -27,7 +30,7 @@ def test_the_jobs_learn_what_the_plain_functions_learn(collection, work, monkeyp
     assert RuleSet.from_json(collection.rule_sets.get().data) == pipeline.learn(
         find_examples(pairs), funnel
     )
-    assert list(collecting.funnel(Collection.objects.get()).values()) == [
+    assert list(collection_storage.funnel(Collection.objects.get()).values()) == [
         36,
         36,
         18,
@@ -40,10 +43,10 @@ def test_the_jobs_learn_what_the_plain_functions_learn(collection, work, monkeyp
 
 def test_a_cancelled_stage_resumes_and_the_rest_follow(collection, work):
     job = stages.start(collection=collection, stage="clusters")
-    jobs.cancel(job)
+    runner.cancel(job)
     work()
     assert not collection.pairs.exists()
-    jobs.resume(job)
+    runner.resume(job)
     work()
     assert collection.rule_sets.count() == 1
 
@@ -60,11 +63,11 @@ def test_stages_run_in_order_and_one_at_a_time(collection, work):
 
 def test_a_stopped_job_cannot_resume_once_the_collection_has_changed(collection, admin_client):
     job = stages.start(collection=collection, stage="clusters")
-    jobs.cancel(job)
+    runner.cancel(job)
     assert "Resume" in admin_client.get(collection.get_absolute_url()).text
-    collecting.add(collection=collection, material=news()[:1])
+    collection_storage.add(collection=collection, material=news()[:1])
     with pytest.raises(InputError, match="has changed"):
-        jobs.resume(job)
+        runner.resume(job)
     for page in (job, collection):
         assert "Resume" not in admin_client.get(page.get_absolute_url()).text
 
@@ -74,7 +77,9 @@ def test_a_crawl_that_fetches_nothing_fails_and_its_feed_can_be_removed(
 ):
     settings.CRAWL_PRIVATE = True
     with news_site({}) as site:
-        collection = collecting.create_collection(name="Feeds", feeds=[feed := f"{site.url}/fede"])
+        collection = collection_storage.create_collection(
+            name="Feeds", feeds=[feed := f"{site.url}/fede"]
+        )
         stages.start(collection=collection, stage="crawl")
         work()
     assert Job.objects.get().status == "failed"
@@ -83,7 +88,7 @@ def test_a_crawl_that_fetches_nothing_fails_and_its_feed_can_be_removed(
     assert "Add more news" not in page and "Learn rules" not in page
     admin_client.post(reverse("reduction:remove_feed", args=[collection.pk]), {"feed": feed})
     assert Collection.objects.get().feeds == []
-    assert not jobs.can_resume(Job.objects.get())
+    assert not runner.can_resume(Job.objects.get())
     with pytest.raises(InputError, match="nothing to learn from"):
         stages.start(collection=collection, stage="clusters")
 
@@ -91,13 +96,13 @@ def test_a_crawl_that_fetches_nothing_fails_and_its_feed_can_be_removed(
 def test_a_crawl_with_nothing_new_leaves_the_rules_current(work, settings):
     settings.CRAWL_PRIVATE, seen = True, []
     with news_site({"/feed": rss("/a"), "/a": ARTICLE}) as site:
-        collection = collecting.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
+        collection = collection_storage.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
         for _ in range(2):
             Collection.objects.update(stages_done=4)
             job = stages.start(collection=collection, stage="crawl", onward=False)
             work()
             job.refresh_from_db()
-            seen.append((job.status, *jobs.notes(job), Collection.objects.get().stages_done))
+            seen.append((job.status, *runner.notes(job), Collection.objects.get().stages_done))
     assert seen == [
         ("done", "It has stored 1 article.", 0),
         ("done", "The feeds have no new article.", 4),
@@ -107,9 +112,9 @@ def test_a_crawl_with_nothing_new_leaves_the_rules_current(work, settings):
 @pytest.mark.parametrize(("system", "needed"), [("guarded", True), ("trim", False)])
 def test_a_job_needs_a_rule_set_only_if_its_systems_heed_one(db, system, needed):
     row = models.RuleSet.objects.create(name="Mine", data={})
-    corpus = corpora.create_corpus(name="One", sources=[SourceRecord("1", ("One.",), {})])
-    job = outputs.generate(corpus=corpus, systems=[system], options={"rule_set": row.pk})
-    assert jobs.needing(models.RuleSet.objects.all()) == [job] * needed
+    corpus = storage.create_corpus(name="One", sources=[SourceRecord("1", ("One.",), {})])
+    job = generate_job.generate(corpus=corpus, systems=[system], options={"rule_set": row.pk})
+    assert runner.needing(models.RuleSet.objects.all()) == [job] * needed
 
 
 @pytest.mark.parametrize(("private", "documents"), [(True, 1), (False, 0)])
@@ -118,7 +123,7 @@ def test_crawling_stores_each_article_once_and_lists_the_failures(
 ):
     settings.CRAWL_PRIVATE = private
     with news_site({"/feed": rss("/a", "/dead"), "/a": ARTICLE}) as site:
-        collection = collecting.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
+        collection = collection_storage.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
         first = stages.start(collection=collection, stage="crawl", onward=False)
         work()
         stages.start(collection=collection, stage="crawl", onward=False)
@@ -130,13 +135,13 @@ def test_crawling_stores_each_article_once_and_lists_the_failures(
 
 def test_a_cancelled_crawl_stops_and_keeps_what_it_fetched(work, settings, monkeypatch):
     def article(fetcher, url):
-        jobs.cancel(job)
+        runner.cancel(job)
         return fetch(fetcher, url)
 
     settings.CRAWL_PRIVATE, fetch = True, crawl._article
     monkeypatch.setattr(crawl, "_article", article)
     with news_site({"/feed": rss("/a", "/b"), "/a": ARTICLE, "/b": ARTICLE}) as site:
-        collection = collecting.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
+        collection = collection_storage.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
         job = stages.start(collection=collection, stage="crawl", onward=False)
         work()
     assert collection.documents.get().url == f"{site.url}/a"
@@ -147,9 +152,9 @@ def test_a_generation_job_records_each_deletion_with_its_rule(collection, work):
     stages.start(collection=collection, stage="clusters")
     work()
     text = "The local club approved a plan for the museum on Monday."
-    corpus = corpora.create_corpus(name="One", sources=[SourceRecord("1", (text,), {})])
+    corpus = storage.create_corpus(name="One", sources=[SourceRecord("1", (text,), {})])
     options = {"rule_set": collection.rule_sets.get().pk, "ratio": None}
-    outputs.generate(corpus=corpus, systems=["guarded"], options=options)
+    generate_job.generate(corpus=corpus, systems=["guarded"], options=options)
     work()
     details = Output.objects.get().details
     assert text[slice(*details["deleted"][-1])] == "on Monday"

@@ -6,12 +6,13 @@ from django.core.management import CommandParser
 from django.urls import reverse
 
 from evalsite import demo
-from evalsite.address import absolute
+from evalsite.core.errors import InputError
+from evalsite.core.models import first_project
+from evalsite.core.progress import notice
+from evalsite.core.scoping import within
 from evalsite.management.commands import serve
+from evalsite.server.address import absolute
 from evalsite.studies.models import Batch
-from generation.errors import InputError
-from generation.language.progress import notice
-from generation.scope import first_project, within
 
 
 class Command(serve.Command):
@@ -28,11 +29,8 @@ class Command(serve.Command):
         self._show(login)
         self.say("The site is up, and a link follows for each batch. Ctrl-C stops everything.")
         with notice(settings.HOME, "Opening the demo's batches"):
-            self._open("Annotator's link", demo.first_batch)
-            self._open("More systems", demo.comparison_batch)
-            if options["simulate"]:
-                self._open("Simulated results", self._simulated)
-            self._open("Reduction link", demo.reduction_batch)
+            for label, open_batch in demo.batches(simulate=options["simulate"]):
+                self._open(label, open_batch)
         self.say("Ready.")
 
     def _open(self, label: str, open_batch: Callable[[], Batch]) -> None:
@@ -45,14 +43,6 @@ class Command(serve.Command):
         else:
             results = absolute(reverse("results:batch", args=[batch.pk]))
             self._show({label: results if batch.simulated else batch.recruitment.link})
-
-    def _simulated(self) -> Batch:
-        from evalsite.results.rehearsal import fill
-
-        batch = demo.comparison_batch(simulated=True)
-        if not batch.judgments.exists():
-            fill(batch)
-        return batch
 
     def _show(self, lines: dict[str, str]) -> None:
         for label, value in lines.items():

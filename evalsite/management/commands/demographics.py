@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from evalsite.core import commands
 from evalsite.recruiting.demographics import summarize
 from evalsite.results.exports.checklist import characteristics
 from evalsite.studies.models import find_batch
-from generation import commands
 
 
 class Command(commands.Command):

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.recruiting import entry
+from evalsite.core import commands
+from evalsite.core.tables import write_table
+from evalsite.recruiting import admission
 from evalsite.studies.models import find_batch
-from generation import commands
-from generation.tables import write_table
 
 
 class Command(commands.Command):
@@ -17,5 +17,5 @@ class Command(commands.Command):
         parser.add_argument("labels", nargs="+", metavar="LABEL", help="a name or an address")
 
     def handle(self, *, name: str, labels: list[str], **_: Any) -> None:
-        links = entry.links_for(find_batch(name), labels)
+        links = admission.links_for(find_batch(name), labels)
         write_table(("label", "link"), ({"label": who, "link": to} for who, to in links.items()))

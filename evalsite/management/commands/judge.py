@@ -3,9 +3,21 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.judges import asking, judging
-from evalsite.judges.entailment import EntailmentJudge
-from evalsite.judges.prompting import PromptedJudge
+from evalsite.core import commands
+from evalsite.core.errors import InputError
+from evalsite.core.names import clean_name
+from evalsite.core.progress import track
+from evalsite.core.tables import check_destination, read_text, write_table
+from evalsite.core.validation import Fault, within
+from evalsite.core.wording import amount
+from evalsite.corpora import files
+from evalsite.jobs import runner
+from evalsite.jobs.follow import follow
+from evalsite.judges import judge_job, judging
+from evalsite.judges.prompted import PromptedJudge
+from evalsite.llm.chat import Sampling
+from evalsite.llm.endpoint import Endpoint
+from evalsite.llm.replies import CALLS_A_CHUNK, Asker, forecast
 from evalsite.protocol.library import usual_name
 from evalsite.protocol.study_file import StudyFile, parse_study
 from evalsite.recruiting import study_files
@@ -13,17 +25,9 @@ from evalsite.results.batches import drafted_scoring
 from evalsite.results.statistics.judges import Judge, judges_file
 from evalsite.results.statistics.scoring import partiality
 from evalsite.results.study import text_columns
-from evalsite.studies import custom, launching
+from evalsite.studies import questionnaires
+from evalsite.studies.launch import drafts
 from evalsite.studies.models import Item, find_batch
-from generation import commands, files, jobs
-from generation.corpora import clean_name
-from generation.errors import InputError
-from generation.prompts.chat import Sampling
-from generation.prompts.endpoint import Endpoint
-from generation.replies import CALLS_A_CHUNK, Asker, forecast
-from generation.tables import check_destination, read_text, write_table
-from generation.validation import Fault, within
-from generation.wording import amount
 
 # Flags that are keys of a study file as they stand.
 KEYS = ("questionnaire", "baseline", "sample")
@@ -72,8 +76,8 @@ class Command(commands.Command):
             )
         else:
             stored = find_batch(batch or "")
-            self._announce(judge, stored, asking.items_of(stored))
-            commands.follow(asking.start(batch=stored, judge=judge, name=name))
+            self._announce(judge, stored, judge_job.items_of(stored))
+            follow(judge_job.start(batch=stored, judge=judge, name=name))
 
     def _announce(self, judge: judging.AnyJudge, batch: Any, items: Any) -> None:
         try:
@@ -86,7 +90,7 @@ class Command(commands.Command):
             self.say(f"The judge makes {forecast(requests)}.")
 
     def _print(
-        self, judge: judging.AnyJudge, name: str, drafted: launching.Draft, out: Path | None
+        self, judge: judging.AnyJudge, name: str, drafted: drafts.Draft, out: Path | None
     ) -> None:
         batch, items = drafted.batch, [i for i in drafted.items if i.kind == Item.Kind.REAL]
         if out:
@@ -94,7 +98,7 @@ class Command(commands.Command):
         self._announce(judge, batch, items)
         rows: list[dict[str, Any]] = []
         failed, ask, texts = 0, Asker(), text_columns(batch.questionnaire)
-        for some in commands.track(jobs.in_chunks(items, CALLS_A_CHUNK), "Judging"):
+        for some in track(runner.in_chunks(items, CALLS_A_CHUNK), "Judging"):
             answered, failures = judging.answer(judge, batch, some, ask, texts)
             rows, failed = rows + answered, failed + len(failures)
             for what, why in failures:
@@ -119,10 +123,10 @@ def _judge(options: dict[str, Any]) -> judging.AnyJudge:
         return PromptedJudge(Sampling.read(given), not options["no_schema"])
     if given or options["no_schema"]:
         raise InputError("Those settings are for a language model. Name it by --model.")
-    return EntailmentJudge()
+    return next(iter(judging.built_in_judges().values()))
 
 
-def _draft(file: Path, options: dict[str, Any]) -> launching.Draft:
+def _draft(file: Path, options: dict[str, Any]) -> drafts.Draft:
     """The items that `launch` would make of it."""
     if file.suffix.lower() == ".toml":
         study = parse_study(*read_text(file), file.parent.joinpath)
@@ -132,5 +136,5 @@ def _draft(file: Path, options: dict[str, Any]) -> launching.Draft:
     study = StudyFile.read({"name": "judged", "checks": False, **given})
     records = files.read_outputs(file, options["columns"])
     asked = study.questionnaire or usual_name(len(records[0].source.sentences))
-    study = study.changed(questionnaire=custom.showing(asked, options["show"] or ()))
+    study = study.changed(questionnaire=questionnaires.showing(asked, options["show"] or ()))
     return study_files.draft_of(study, records)

@@ -3,17 +3,20 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from evalsite.core import commands
+from evalsite.core.errors import InputError
+from evalsite.core.tables import read_text
+from evalsite.core.validation import Fault
+from evalsite.core.wording import amount
+from evalsite.corpora import files
 from evalsite.protocol.library import usual_name
 from evalsite.protocol.study_file import StudyFile, gold_table
-from evalsite.recruiting import linking, study_files
-from evalsite.recruiting.opening import open_batch
-from evalsite.studies import custom, gold, launching
-from evalsite.studies.words import parse_words
-from generation import commands, files
-from generation.errors import InputError
-from generation.tables import read_text
-from generation.validation import Fault
-from generation.wording import amount
+from evalsite.recruiting import study_files
+from evalsite.recruiting.batch_setup import open_batch
+from evalsite.recruiting.prolific import sync
+from evalsite.studies import questionnaires
+from evalsite.studies.annotation.translations import parse_words
+from evalsite.studies.launch import drafts, gold
 
 # Flags that are keys of a study file as they stand, and those that are not.
 KEYS = (
@@ -66,10 +69,10 @@ class Command(commands.Command):
             self.say(warning)
         if launched.new:
             exact = batch.packet_count or batch.experts
-            people = amount(launching.people_needed(batch), "person", "people")
+            people = amount(drafts.people_needed(batch), "person", "people")
             self.say(
                 f"“{batch}” has {amount(batch.item_count, 'item')}, and needs "
-                f"{amount(batch.slots, 'judgment')} from {'at least ' * (not exact)}{people}."
+                f"{amount(batch.slots, 'judgment')} from {'' if exact else 'at least '}{people}."
             )
         elif launched.changes:
             self.say(" ".join(launched.changes))
@@ -79,7 +82,7 @@ class Command(commands.Command):
             self.say("It has no open link. `evalsite invite` makes one for each person.")
         else:
             self.say("The link works while `evalsite serve` runs:")
-            self.stdout.write(linking.study_url(batch.recruitment))
+            self.stdout.write(sync.study_url(batch.recruitment))
 
 
 def _by_flags(outputs: Path, given: dict[str, Any]) -> study_files.Launched:
@@ -98,7 +101,7 @@ def _by_flags(outputs: Path, given: dict[str, Any]) -> study_files.Launched:
     sentences = len(records[0].source.sentences)
     if "show" in given:
         name = study.questionnaire or usual_name(sentences)
-        study = study.changed(questionnaire=custom.showing(name, given["show"]))
+        study = study.changed(questionnaire=questionnaires.showing(name, given["show"]))
     if "gold" in given:
         table = gold_table(Path(given["gold"]))
         gold.read_checks(table, study_files.questionnaire_of(study, sentences))  # To name the row.

@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands
-from generation.corpora import clean_name
-from generation.scope import Project, Role
-from generation.tables import write_table
+from evalsite.core import commands
+from evalsite.core.models import Project, Role
+from evalsite.core.names import clean_name
+from evalsite.core.tables import write_table
 
 
 class Command(commands.Command):

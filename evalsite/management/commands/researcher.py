@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from evalsite.core import commands
+from evalsite.core.models import Role, find_project
 from evalsite.projects import members
-from generation import commands
-from generation.scope import Role, find_project
 
 
 class Command(commands.Command):
@@ -30,7 +30,7 @@ class Command(commands.Command):
             member, password = members.set_up_member(
                 name, project=find_project(project), role=Role[role.upper()] if role else None
             )
-            stays = " They also stay an administrator." * member.user.is_superuser
+            stays = " They also stay an administrator." if member.user.is_superuser else ""
             self.say(f"{name} is now {member}.{stays}")
         self.say(f"The password of {name} is:")
         self.stdout.write(password)

@@ -3,10 +3,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
 
-from evalsite.address import DEFAULT_PORT, absolute
-from evalsite.serving import supervisor
-from generation import commands
-from generation.jobs import QUEUES
+from evalsite.core import commands
+from evalsite.jobs.runner import QUEUES
+from evalsite.server import supervisor
+from evalsite.server.address import DEFAULT_PORT, absolute
 
 
 class Command(commands.Command):

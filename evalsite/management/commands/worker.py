@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.serving import supervisor
-from generation import commands
-from generation.jobs import QUEUES
+from evalsite.core import commands
+from evalsite.jobs.runner import QUEUES
+from evalsite.server import supervisor
 
 
 class Command(commands.Command):

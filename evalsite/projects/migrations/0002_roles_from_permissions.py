@@ -8,7 +8,7 @@ from typing import Any
 from django.db import migrations
 from django.db.models import Q
 
-from generation.scope import first_project
+from evalsite.core.models import first_project
 
 # What viewers, researchers and owners each need beyond the role before.
 NEEDED = [

@@ -5,8 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from evalsite.core.validation import Fault
 from evalsite.protocol.question import Question
-from generation.validation import Fault
 
 
 @cache

@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, model_validator
 
+from evalsite.core.validation import Fault
 from evalsite.protocol.question import Option, Question, number
-from generation.validation import Fault
 
 MAX_OPTIONS = 101
 

@@ -4,10 +4,10 @@ from typing import Self
 
 from pydantic import field_validator, model_validator
 
+from evalsite.core.validation import Fault
 from evalsite.protocol.kinds.choice import Choice, Options
 from evalsite.protocol.measures import Measure
 from evalsite.protocol.question import Option
-from generation.validation import Fault
 
 TIE = "tie"
 ANSWERS = (

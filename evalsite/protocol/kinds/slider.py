@@ -9,8 +9,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from evalsite.core.validation import Fault, Text
 from evalsite.protocol.question import Option, Question, Score, number
-from generation.validation import Fault, Text
 
 BANDS = 5
 FEWEST_STOPS = 25

@@ -16,9 +16,9 @@ from pydantic import (
     model_validator,
 )
 
+from evalsite.core.validation import Fault
 from evalsite.protocol.kinds.choice import Choice, Options, worded
 from evalsite.protocol.question import Option, Question, Span
-from generation.validation import Fault
 
 MAX_SPANS = 200
 COLOURS = 5
@@ -56,23 +56,24 @@ class Spans(Question):
 <div class="spans"{{ question.omissions|yesno:" data-omissions," }}
   {{ question.required|yesno:"data-required," }}>
   <input type="hidden" name="{{ question.name }}" value="{{ chosen }}">
-  <noscript><p class="problem">{% say "spans_script" %}</p></noscript>
+  <noscript><p class="problem">{% phrase "spans_script" %}</p></noscript>
   <div class="card"><p class="label own">{{ heading }}</p>
     <p class="words sentence" translate="no" dir="{% direction output %}" tabindex="0"
       role="application" aria-label="{{ question.text }}">{{ output }}</p></div>
-  <p class="help">{% say "spans_help" %} <span class="by-keys">{% say "spans_keys" %}</span></p>
+  <p class="help">{% phrase "spans_help" %}
+    <span class="by-keys">{% phrase "spans_keys" %}</span></p>
   <p class="tools">{% for label, colour in question.palette %}
     <button type="button" data-label="{{ label.value }}" data-colour="{{ colour }}"
       data-key="{{ forloop.counter }}" title="{{ label.hint }}"><span>{{ label.label }}</span>
       {% if forloop.counter < 10 %}<kbd aria-hidden="true">{{ forloop.counter }}</kbd>{% endif %}
     </button>{% endfor %}
-    <label><input type="checkbox"> {% say "spans_none" %}</label><span role="status"></span></p>
+    <label><input type="checkbox"> {% phrase "spans_none" %}</label><span role="status"></span></p>
   <ul></ul>
   <template><li><b></b> <bdi translate="no"></bdi>
-    <button type="button">{% say "spans_remove" %}</button></li></template>
-  <p hidden><span data-say="missing">{% say "spans_missing" %}</span>
-    <span data-say="pending">{% say "spans_pending" %}</span>
-    <span data-say="unanswered">{% say "spans_unanswered" %}</span></p>
+    <button type="button">{% phrase "spans_remove" %}</button></li></template>
+  <p hidden><span data-say="missing">{% phrase "spans_missing" %}</span>
+    <span data-say="pending">{% phrase "spans_pending" %}</span>
+    <span data-say="unanswered">{% phrase "spans_unanswered" %}</span></p>
 </div>"""
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""A zip with all that a reviewer needs to recompute a study's tables. See docs/results.md."""
+"""A zip with all that a reviewer needs to recompute a study's tables."""
 
 import csv
 import io
@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from typing import IO, Any, Literal
 
-from evalsite.results.exports import checklist, latex, papers
+from evalsite.core import tables, validation
+from evalsite.results.exports import checklist, latex, paper_table
 from evalsite.results.exports.methods import methods_paragraph, own_version
 from evalsite.results.statistics.bootstrap import RESAMPLES
 from evalsite.results.statistics.judges import judges_file
@@ -18,7 +19,6 @@ from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import StoredScoring
 from evalsite.results.statistics.table import Row, Table
 from evalsite.results.study import Study, text_columns
-from generation import tables, validation
 
 VERSION = 2
 MANIFEST, JUDGES = "manifest.json", "judge_answers.csv"
@@ -63,7 +63,7 @@ def write_bundle(study: Study, file: IO[bytes]) -> None:
             for name in report.tables:
                 add(table_path(name, each), each.table(name))
         archive.writestr("tables/systems.tex", latex.latex(report))
-        archive.writestr("tables/systems.md", papers.markdown(report))
+        archive.writestr("tables/systems.md", paper_table.markdown(report))
         archive.writestr("methods.txt", methods_paragraph(study, report) + "\n")
         archive.writestr("wording.json", _json(study.scoring.questionnaire.to_data()))
         for path, text in checklist.files(study):
@@ -106,4 +106,4 @@ def _json(data: Any) -> str:
 
 
 def table_path(name: str, report: Report) -> str:
-    return f"tables/{'with-excluded/' * report.include_excluded}{name}.csv"
+    return f"tables/{'with-excluded/' if report.include_excluded else ''}{name}.csv"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from evalsite.core.wording import amount, listed
 from evalsite.protocol.questionnaire import Example, Questionnaire
 from evalsite.results.study import Study
-from generation.wording import amount, listed
 
 Facts = Mapping[str, Any]
 
@@ -59,7 +59,7 @@ def items(study: Study) -> list[tuple[str, str, str]]:
 def files(study: Study) -> Iterator[tuple[str, str]]:
     """The paths in the bundle, and their texts. Each batch of a pool has a folder."""
     for number, part in enumerate(study.parts, 1):
-        own = [*files(part), *[("study.toml", part.study_file)] * bool(part.study_file)]
+        own = [*files(part), *([("study.toml", part.study_file)] if part.study_file else [])]
         yield from ((f"batches/{number}/{path}", text) for path, text in own)
     if found := items(study):
         sections = (f"## {head}\n\n{f'{said} {lack}'.strip()}" for head, said, lack in found)
@@ -84,7 +84,7 @@ def characteristics(asked: list[Facts], from_platform: list[Facts]) -> Iterator[
 
 def _groups(totals: Facts) -> str:
     groups = (
-        f"{group['value']} ({'at least ' * group['at_least']}{group['people']:,})"
+        f"{group['value']} ({'at least ' if group['at_least'] else ''}{group['people']:,})"
         for group in totals["groups"]
     )
     return ", ".join(groups) or "too few to report"
@@ -92,9 +92,9 @@ def _groups(totals: Facts) -> str:
 
 def _instructions(study: Study) -> Iterator[str]:
     asked, practice = study.scoring.questionnaire, study.design["checks"]["practice"]
-    read = ["written instructions"] * bool(asked.instructions.strip())
-    read += [amount(len(asked.examples), "worked example")] * bool(asked.examples)
-    read += [f"{amount(practice, 'practice item')} with feedback"] * bool(practice)
+    read = ["written instructions"] if asked.instructions.strip() else []
+    read += [amount(len(asked.examples), "worked example")] if asked.examples else []
+    read += [f"{amount(practice, 'practice item')} with feedback"] if practice else []
     yield (
         f"Annotators began with {listed(read)}."
         if read

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from evalsite.results.exports import papers
+from evalsite.results.exports import paper_table
 from evalsite.results.exports.latex_text import escape, spelled, width
-from evalsite.results.exports.papers import Cell
+from evalsite.results.exports.paper_table import Cell
 from evalsite.results.statistics.report import Report
 
 DAGGERS = {"†": r"\dagger ", "‡": r"\ddagger ", "§": r"\S ", "¶": r"\P ", "‖": r"\| "}
@@ -46,8 +46,8 @@ def _mark_width(mark: str) -> float:
 
 
 def latex(report: Report) -> str:
-    (first, *headings), rows = papers.main_table(report)
-    names, caption = [row[0].text for row in rows], papers.caption(report)
+    (first, *headings), rows = paper_table.main_table(report)
+    names, caption = [row[0].text for row in rows], paper_table.caption(report)
     room, groups = _layout(max(map(width, (first, *names))), headings, rows)
     lines = [r"% Needs \usepackage{booktabs}.", *_lost_letters([*names, *headings])]
     for group in groups:
@@ -57,7 +57,7 @@ def latex(report: Report) -> str:
         while True:
             body = _take(waiting, PAGE_LINES - tall - width(caption) / CAPTION_LINE)
             lines += _table(head, body, caption)
-            caption = " ".join([*papers.caveat_sentences(report), "The scores, continued."])
+            caption = " ".join([*paper_table.caveat_sentences(report), "The scores, continued."])
             if not waiting:
                 break
     return "\n".join(lines) + "\n"

@@ -75,7 +75,7 @@ def plain(text: str) -> str:
 def escape(text: str, longest: float = 20) -> str:
     """A word of more than `longest` em may break anywhere."""
     words = (
-        (r"\allowbreak{}" * (width(word) > longest)).join(spelled(c) or "" for c in word)
+        (r"\allowbreak{}" if width(word) > longest else "").join(spelled(c) or "" for c in word)
         for word in plain(text).split()
     )
     return re.sub("-(?=-)", "-{}", " ".join(words))  # Two hyphens would make a dash.

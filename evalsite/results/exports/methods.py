@@ -7,17 +7,17 @@ from itertools import groupby
 
 import numpy as np
 
+from evalsite.core.wording import amount, listed
+from evalsite.corpora.system_settings import describe_settings
 from evalsite.protocol.columns import VIEW
 from evalsite.protocol.measures import Measure
 from evalsite.results.exports import checklist, procedure
-from evalsite.results.exports.papers import caveat_sentences, resampled
+from evalsite.results.exports.paper_table import caveat_sentences, resampled
 from evalsite.results.statistics.answer_tables import STATISTICS
 from evalsite.results.statistics.bootstrap import RESAMPLES
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.system_tables import POOLED
 from evalsite.results.study import Study
-from generation.recipes import in_words
-from generation.wording import amount, listed
 
 GROUNDS = {
     "checks": "{} who failed the checks",
@@ -53,8 +53,8 @@ def _collection(study: Study, report: Report) -> Iterator[str]:
         f"{amount(len(report.ratings.systems), 'system')}."
     )
     for system, settings in sorted(study.scoring.system_settings.items()):
-        if words := in_words(settings, system):
-            prompted = " by a prompt" * ("prompt" in settings)
+        if words := describe_settings(settings, system):
+            prompted = " by a prompt" if "prompt" in settings else ""
             yield f"The outputs of {system} were made{prompted} with these settings: {words}."
     yield from study.notes
     yield from procedure.plan(study)
@@ -208,5 +208,5 @@ def _judges(report: Report) -> Iterator[str]:
         return
     yield "Models also rated the outputs, and their answers entered none of those figures."
     for name, partial in report.by_judge.partial.items():
-        yield from [f"The judge {name} is {partial}."] * bool(partial)
+        yield from ([f"The judge {name} is {partial}."] if partial else [])
     yield from (each.verdict for each in report.by_judge.comparisons)

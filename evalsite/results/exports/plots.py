@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
-from evalsite.results.exports import shapes
-from evalsite.results.exports.lettering import Lettering
-from evalsite.results.exports.papers import about_scores, caveat_sentences
-from evalsite.results.exports.shapes import ACCENT, INK
+from evalsite.results.exports import plot_data
+from evalsite.results.exports.paper_table import about_scores, caveat_sentences
+from evalsite.results.exports.plot_data import ACCENT, INK
+from evalsite.results.exports.plot_labels import Lettering
 from evalsite.results.statistics.answer_tables import classes
 from evalsite.results.statistics.report import Report
 
@@ -91,7 +91,7 @@ def _panels(
 
 
 def _scores(report: Report, lettering: Lettering) -> Figure:
-    found, names = shapes.panels(report), lettering.names(report.scores.systems, NAME)
+    found, names = plot_data.panels(report), lettering.names(report.scores.systems, NAME)
     across = 2 if len(found) == 4 else 3
     titles = [lettering.lines(each.label, ROOM // min(len(found), across)) for each in found]
     footer = _footer(about_scores(report), lettering)
@@ -112,7 +112,7 @@ def _scores(report: Report, lettering: Lettering) -> Figure:
 
 
 def _distributions(report: Report, lettering: Lettering) -> Figure:
-    found, names = shapes.bars(report), lettering.names(report.ratings.systems, NAME)
+    found, names = plot_data.bars(report), lettering.names(report.ratings.systems, NAME)
     room = ROOM // min(len(found) or 1, 2)
     titles = [lettering.lines(question.text or question.name, room) for question, _ in found]
     legends = [lettering.names([o.label for o in classes(q)], room - 3) for q, _ in found]

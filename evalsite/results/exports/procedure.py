@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from evalsite.core.wording import amount, listed
 from evalsite.results.study import Study
-from generation.wording import amount, listed
 
 RAISED = {"raters": "the judgments per item", "sources": "the sources"}
 

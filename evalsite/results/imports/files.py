@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
+from evalsite.core import tables
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Columns, NamedBytes, column_key, given
+from evalsite.corpora.files import File
 from evalsite.protocol.columns import PAIR_COLUMNS, RESERVED
 from evalsite.protocol.library import builtin, builtins, usual_name
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.results.imports.checking import checked_study, key_columns
-from evalsite.results.imports.joined import ADVICE, check_not_joined
+from evalsite.results.imports.bundle import open_bundle, read_bundle
+from evalsite.results.imports.concatenated import ADVICE, check_not_joined
 from evalsite.results.imports.judged import judged_study
 from evalsite.results.imports.judges import OURS, answer_columns, judges_in
 from evalsite.results.imports.mapped import read_mapped
 from evalsite.results.imports.mapping import read_mapping
-from evalsite.results.imports.unpacking import open_bundle, read_bundle
+from evalsite.results.imports.validation import checked_study, key_columns
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study, text_columns
-from generation import tables
-from generation.errors import InputError
-from generation.files import File
-from generation.tables import Columns, NamedBytes, column_key, given
 
 
 def read_study(
@@ -89,7 +89,12 @@ def _read_judgments(
     names = [question.name for question in asked.questions]
     found = {column_key(column): column for column in table.columns}
     weights = [measure.weight for measure in asked.measures if measure.weight]
-    for name in (*key_columns(asked), *names, *["premise"] * asked.compares_views, *weights):
+    for name in (
+        *key_columns(asked),
+        *names,
+        *(["premise"] if asked.compares_views else []),
+        *weights,
+    ):
         if column_key(name) not in found:
             lacking = tables.NoHeader(
                 f"{table.name} has no column {name}, which the questionnaire "

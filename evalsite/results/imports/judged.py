@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evalsite.core import tables
+from evalsite.core.errors import InputError
 from evalsite.protocol.kinds.slider import Slider
 from evalsite.protocol.measures import Measure
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.results.imports.checking import checked_study
+from evalsite.results.imports.validation import checked_study
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.ratings import COUNTS, item_columns
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study
-from generation import tables
-from generation.errors import InputError
 
 
 def judged_study(name: str, judges: Sequence[Judge], scoring: Scoring) -> Study:

@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from evalsite.core import tables
+from evalsite.core.errors import InputError
+from evalsite.core.names import NAME_LENGTH
+from evalsite.core.tables import column_key, given
+from evalsite.core.wording import amount
+from evalsite.corpora.files import ONLY_SYSTEM, settings_by
 from evalsite.protocol.columns import PAIR_COLUMNS, RESERVED
 from evalsite.protocol.question import Question, number
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.results.imports.checking import PREMISE, answer_in, check_keys
+from evalsite.results.imports.validation import PREMISE, answer_in, check_keys
 from evalsite.results.statistics.judges import SETTINGS, Judge, is_scored, score_column
 from evalsite.results.statistics.ratings import COUNTS, item_columns, item_key
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
-from generation import tables
-from generation.errors import InputError
-from generation.files import NAME_LENGTH, ONLY_SYSTEM, settings_by
-from generation.tables import column_key, given
-from generation.wording import amount
 
 MAX_JUDGES = 50
 OURS = (*RESERVED, *PAIR_COLUMNS, "judge", SETTINGS)
@@ -79,8 +80,10 @@ def judges_in(table: tables.Table, questionnaire: Questionnaire, name: str = "")
             )
         for metric in metrics:
             scored = {score_column(q): metric for q in questionnaire.questions if is_scored(q)}
-            parts = [judge] * ("judge" in table.columns)
-            title = " ".join(parts + [metric] * (len(metrics) > 1 or not parts))[-NAME_LENGTH:]
+            parts = [judge] if "judge" in table.columns else []
+            title = " ".join(parts + ([metric] if len(metrics) > 1 or not parts else []))[
+                -NAME_LENGTH:
+            ]
             judges.append(
                 Judge(title, _rows(table, rows, questionnaire, scored), {"metric": metric})
             )
@@ -131,9 +134,13 @@ def _rows(
         if row:
             row, key = keys | row, item_key(keys, item_columns(asked))
             if (first := found.setdefault(key, (line.number, row)))[1] != row:
-                hint = " Several systems need a column system." * ("system" not in table.columns)
+                hint = (
+                    " Several systems need a column system."
+                    if "system" not in table.columns
+                    else ""
+                )
                 cause = f"row {first[0]} has other answers of this judge for the same output."
-                raise table.error(line, cause + hint * (not asked.pairwise))
+                raise table.error(line, cause + (hint if not asked.pairwise else ""))
     return [row for _, row in found.values()]
 
 

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from evalsite.core import tables
+from evalsite.core.errors import InputError
+from evalsite.core.tables.formats import MAX_ROWS
+from evalsite.core.wording import listed
+from evalsite.corpora.files import ONLY_SYSTEM
 from evalsite.protocol.question import number
-from evalsite.results.imports.checking import ORIGINAL, checked_study
 from evalsite.results.imports.mapping import FileMapping, MappedQuestion
-from evalsite.results.imports.spreading import PLACEHOLDER, spelling, spread
+from evalsite.results.imports.validation import ORIGINAL, checked_study
+from evalsite.results.imports.wide_to_long import PLACEHOLDER, spelling, spread
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study, text_columns
-from generation import tables
-from generation.errors import InputError
-from generation.files import ONLY_SYSTEM
-from generation.tables.formats import MAX_ROWS
-from generation.wording import listed
 
 # What tells, in a table of spans, to which judgment a row belongs.
 JUDGMENT = ("id", "system", "premise", "annotator")

@@ -9,17 +9,17 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictBool
 
+from evalsite.core import tables
+from evalsite.core.errors import InputError
+from evalsite.core.tables import given
+from evalsite.core.validation import Fault, Model, Text, at, up_to, whole, within
 from evalsite.protocol.kinds import question_from
 from evalsite.protocol.kinds.choice import Choice
 from evalsite.protocol.library import builtin
 from evalsite.protocol.question import Answer, Question, number, spelled
 from evalsite.protocol.questionnaire import Questionnaire, Several
-from evalsite.results.imports.checking import answer_in, is_true
 from evalsite.results.imports.repeats import Keep, Repeats
-from generation import tables
-from generation.errors import InputError
-from generation.tables import given
-from generation.validation import Fault, Model, Text, at, up_to, whole, within
+from evalsite.results.imports.validation import answer_in, is_true
 
 VERSION = 1
 _score = attrgetter("score")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evalsite.core.errors import InputError
 from evalsite.results.statistics.table import Row
-from generation.errors import InputError
 
 Keep = Literal["first", "last"]
 Key = tuple[object, ...]

@@ -1,5 +1,5 @@
-"""Scoring several studies as one. See docs/pooling.md."""
+"""Scoring several studies as one. See docs/guides/pooling.md."""
 
-from evalsite.results.pooling.joining import pool
+from evalsite.results.pooling.merge import pool
 
 __all__ = ["pool"]

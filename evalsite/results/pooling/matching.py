@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from evalsite.corpora.files import OWN_PREFIX
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
-from generation.files import OWN_PREFIX
 
 # By view, the texts that stood above a source's outputs.
 Content = dict[int, set[tuple[str, ...]]]

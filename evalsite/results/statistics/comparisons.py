@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil, log2
 
-from generation.wording import amount
+from evalsite.core.wording import amount
 
 from .bootstrap import ALPHA, holm, smallest_p
 from .figure import Figure
@@ -55,7 +55,7 @@ def corrected(family: Sequence[Comparison]) -> list[Comparison]:
         replace(
             each,
             p_holm=next(adjusted),
-            difference=each.difference.but(*[POWERLESS] * (next(at_best) > ALPHA)),
+            difference=each.difference.but(*([POWERLESS] if next(at_best) > ALPHA else [])),
         )
         if each.tested
         else each
@@ -67,7 +67,7 @@ def notes(comparisons: Sequence[Comparison], titles: dict[str, str], why: str) -
     """`why` completes "… were not compared, as"."""
     tested = [each for each in comparisons if each.tested]
     if not tested:
-        return [f"No two systems were compared, as {why}."] * bool(comparisons)
+        return [f"No two systems were compared, as {why}."] if comparisons else []
     untested: dict[str, list[str]] = {}
     for each in (each for each in comparisons if not each.tested):
         untested.setdefault(f"{each.first} and {each.second}", []).append(titles[each.measure])
@@ -77,7 +77,7 @@ def notes(comparisons: Sequence[Comparison], titles: dict[str, str], why: str) -
     ]
     if len(names) > PAIRS_NAMED:
         names[PAIRS_NAMED:] = [amount(len(names) - PAIRS_NAMED, "more pair")]
-    found = [f"These were not compared, as {why}: {'; '.join(names)}."] * bool(names)
+    found = [f"These were not compared, as {why}: {'; '.join(names)}."] if names else []
 
     if weak := [each for each in tested if POWERLESS in each.difference.caveats]:
         family = max(sum(each.measure == measure for each in tested) for measure in titles)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.measures import Measure
 from evalsite.protocol.questionnaire import Questionnaire
-from generation.errors import InputError
 
 from .ratings import COUNTS, Flags, Floats, Ints, Ratings
 from .scoring import Scoring

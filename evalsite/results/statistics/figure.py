@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from generation.wording import amount, listed
+from evalsite.core.wording import amount, listed
 
 from .table import Row
 

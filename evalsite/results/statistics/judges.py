@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from evalsite.corpora.files import Settings
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
-from generation.files import Settings
 
 from .ratings import COUNTS, item_columns
 from .table import Row, Table

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from generation.wording import amount
+from evalsite.core.wording import amount
 
 from .agreement import Votes
 from .figure import Figure, undefined

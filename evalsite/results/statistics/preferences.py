@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.questionnaire import MAX_PAIRED_SYSTEMS
-from generation.errors import InputError
 
 from .estimates import Estimate
 from .ratings import Flags, Floats, Ints, Ratings
@@ -76,7 +76,7 @@ class Meetings:
     def _fit(self) -> tuple[Floats, Floats]:
         """The log-strengths by Newton's method, and the inverse of their information."""
         met = self.points + self.points.T > 0
-        points = self.points + 0.5 * met * bool(self.obstacle)
+        points = self.points + (0.5 * met if self.obstacle else 0)
         games, strength = points + points.T, np.zeros(self.count)
         for _ in range(MAX_ROUNDS):
             chance = _logistic(np.subtract.outer(strength, strength))

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from evalsite.core.errors import InputError
+from evalsite.corpora.files import COUNT_COLUMNS
 from evalsite.protocol.questionnaire import Questionnaire
-from generation.errors import InputError
-from generation.files import COUNT_COLUMNS
 
 from .scoring import Scoring
 
@@ -123,7 +123,13 @@ class Ratings:
 def collect(rows: Iterable[Mapping[str, Any]], scoring: Scoring) -> Ratings:
     """From rows in the columns of the judgments file, whose answers their questions have parsed."""
     questionnaire, pairwise = scoring.questionnaire, scoring.questionnaire.pairwise
-    names = [*item_columns(questionnaire), "annotator", "excluded", *COUNTS, *["repeat"] * pairwise]
+    names = [
+        *item_columns(questionnaire),
+        "annotator",
+        "excluded",
+        *COUNTS,
+        *(["repeat"] if pairwise else []),
+    ]
     names += [question.name for question in questionnaire.questions]
     cells: list[Any] = []
     for row in rows:

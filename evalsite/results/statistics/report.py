@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 from .answer_tables import AnswerTables
 from .estimates import Scores
@@ -153,7 +153,7 @@ class Report:
 
     @property
     def caveats(self) -> list[str]:
-        return self.scoring.caveats + [WITH_EXCLUDED] * self.include_excluded
+        return self.scoring.caveats + ([WITH_EXCLUDED] if self.include_excluded else [])
 
     def table(self, name: str) -> Table:
         """With a last column of caveats, if there are any."""
@@ -182,7 +182,7 @@ class Report:
             return ["There are no judgments to count."]
         left_out = self.by_system.left_out
         lacking = "a premise's judgments" if 2 in self.ratings.premise else "judgments"
-        rival = ", or none to set against it" * self.scoring.questionnaire.pairwise
+        rival = ", or none to set against it" if self.scoring.questionnaire.pairwise else ""
         notes = {
             "incomplete": f"Sources that lack {lacking} are counted as incomplete and left out.",
             "empty": f"{left_out.get('empty')} outputs are not rated, and count in no score.",
@@ -198,7 +198,7 @@ class Report:
         from_elsewhere = not (self.scoring.frozen_plan or self.scoring.questionnaire.pairwise)
         outputs = np.unique(ratings.source * len(ratings.systems) + ratings.system)
         apart = len(outputs) == len(np.unique(ratings.source))
-        return [OWN_IDS] * bool(from_elsewhere and tests and apart)
+        return [OWN_IDS] if from_elsewhere and tests and apart else []
 
     def notes(self) -> list[str]:
         if not len(self.ratings):

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool
 
+from evalsite.core.validation import Count, Model, Text, up_to, within
+from evalsite.core.wording import listed
+from evalsite.corpora.files import Settings
 from evalsite.protocol.plan import Plan
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.protocol.stored import upgraded
-from generation.files import Settings
-from generation.validation import Count, Model, Text, up_to, within
-from generation.wording import listed
 
 VERSION = 2
 
@@ -89,7 +89,7 @@ class Scoring:
     @property
     def models(self) -> str:
         names = (f"{n} ({partiality(own)})" if own else n for n, own in self.judges.items())
-        return f"the model{'s' * (len(self.judges) > 1)} {listed(names)}"
+        return f"the model{'s' if len(self.judges) > 1 else ''} {listed(names)}"
 
     @property
     def caveats(self) -> list[str]:

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
+from evalsite.core.wording import listed
 from evalsite.protocol.measures import Measure
-from generation.wording import listed
 
 from . import comparisons
 from .bootstrap import Design, Uncertainty, bootstrap
@@ -267,7 +267,7 @@ class SystemTables:
             *("sources", "incomplete", "empty", "judgments", "annotators"),
             *(f"{name}_{end}" for name in names for end in ("low", "high")),
             *(f"{name}_daggers" for name in names),
-            *("missing_outputs", *deletions * bool(means)),
+            *("missing_outputs", *(deletions if means else ())),
             *(f"{name}_{part}" for name in names for part in (*BASIS, "note")),
         ]
         return Table.of(columns, rows)

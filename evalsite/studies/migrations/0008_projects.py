@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-from generation.scope import first_project
+from evalsite.core.models import first_project
 
 
 class Migration(migrations.Migration):

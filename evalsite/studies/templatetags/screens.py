@@ -7,7 +7,7 @@ from django import template
 from django.template import Context, Engine, Template
 from django.utils.safestring import SafeString, mark_safe
 
-from evalsite.protocol.prose import to_html
+from evalsite.protocol.markup import to_html
 
 register = template.Library()
 
@@ -20,7 +20,7 @@ def widget(context: Context, entry: dict[str, Any]) -> str:
 
 @cache
 def _compiled(source: str) -> Template:
-    return Engine.get_default().from_string("{% load voice %}" + source)
+    return Engine.get_default().from_string("{% load translations %}" + source)
 
 
 @register.filter

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.special import expit
 from spacy.tokens import Doc
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
+from evalsite.core.tables import decode, read_bytes
 from generation.intersection.alignment.context import Neighbours, context_features
 from generation.intersection.alignment.words import word_features
 from generation.language.lexicon import Lexicon
-from generation.tables import decode, read_bytes
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 FORMAT_VERSION = 1

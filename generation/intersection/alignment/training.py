@@ -10,13 +10,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from spacy.tokens import Doc
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
+from evalsite.core.tables import Columns
+from evalsite.core.typography import plain_words
 from generation.intersection.alignment.model import GROUPS, Evidence, Pass, Weights
 from generation.intersection.pairs import PAIR, read_pairs
 from generation.language.lexicon import Lexicon
 from generation.language.parser import parse_tokens
-from generation.tables import Columns
-from generation.typography import plain_words
 
 PASSES = 3
 # Nearly all unrelated pairs are unaligned, and a weighted sample of those teaches as much.

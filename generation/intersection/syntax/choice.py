@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from evalsite.core.typography import plain
+from evalsite.corpora.sentences import check_sentences
 from generation.intersection.surface import NOTHING_SHARED
 from generation.intersection.syntax.proposals import Candidate, propose
 from generation.intersection.syntax.ranking import shipped_weights
 from generation.intersection.syntax.vetoes import veto
 from generation.intersection.syntax.vetoes.twins import is_weighty, keys
 from generation.language.parser import parse
-from generation.limits import check_sentences
 from generation.systems import Generated
-from generation.typography import plain
 
 NO_SHARED_CLAIM = "The sentences have words in common, but no claim that both make."
 SHOWN = 8

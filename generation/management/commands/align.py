@@ -3,9 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands, files
-from generation.tables import write_table
-from generation.typography import plain, plain_words
+from evalsite.core import commands
+from evalsite.core.progress import track
+from evalsite.core.tables import write_table
+from evalsite.core.typography import plain, plain_words
+from evalsite.corpora import files
 
 
 class Command(commands.Command):
@@ -29,7 +31,7 @@ class Command(commands.Command):
         from generation.language.parser import parse, parse_tokens
 
         rows = []
-        for source in commands.track(sources, "Aligning"):
+        for source in track(sources, "Aligning"):
             first, second = (
                 parse_tokens(plain_words(text)) if tokenized else parse(plain(text))
                 for text in source.sentences

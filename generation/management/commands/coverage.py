@@ -3,8 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands
-from generation.errors import InputError
+from evalsite.core import commands
+from evalsite.core.errors import InputError
+from evalsite.core.progress import track
+from evalsite.core.tables import write_table
+from generation.command_options import add_systems
 from generation.intersection.coverage import (
     CAVEATS,
     COLUMNS,
@@ -15,7 +18,6 @@ from generation.intersection.coverage import (
 )
 from generation.intersection.pairs import PAIR, read_pairs
 from generation.systems import get_system
-from generation.tables import write_table
 
 
 class Command(commands.Command):
@@ -24,7 +26,7 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("pairs", type=Path, help="a file with sentence1, sentence2, union")
         commands.add_columns(parser)
-        commands.add_systems(parser, ", ".join(DEFAULT_SYSTEMS))
+        add_systems(parser, ", ".join(DEFAULT_SYSTEMS))
         commands.add_out(parser)
 
     def handle(
@@ -40,7 +42,7 @@ class Command(commands.Command):
                 self.say(str(table.error(row, reason)))
         for name in absorbed.keys() & CAVEATS:
             self.say(f"{name}: {CAVEATS[name]}")
-        for row in commands.track(usable, "Intersecting"):
+        for row in track(usable, "Intersecting"):
             for sentence in (row[column] for column in PAIR):
                 for system in systems:
                     absorbed[system.name].append((absorb(system, sentence, row["union"]), sentence))

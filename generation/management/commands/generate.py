@@ -2,9 +2,19 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands, corpora, outputs
-from generation.catalogue import DEFAULT
-from generation.errors import InputError
+from evalsite.core import commands
+from evalsite.core.errors import InputError
+from evalsite.corpora import storage
+from evalsite.jobs.follow import follow
+from generation import generate_job
+from generation.catalogue import DEFAULT, DEFAULT_WITH_RULES
+from generation.command_options import (
+    add_prompts,
+    add_systems,
+    announce,
+    chosen_prompts,
+    chosen_systems,
+)
 from generation.forms import GenerateForm
 
 
@@ -14,8 +24,8 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("corpus", help="the corpus's name")
-        commands.add_systems(parser, f"{DEFAULT[2]} or {DEFAULT[1]}")
-        commands.add_prompts(parser)
+        add_systems(parser, f"{DEFAULT[2]}, {DEFAULT[1]}, or with --rule-set {DEFAULT_WITH_RULES}")
+        add_prompts(parser)
         parser.add_argument(
             "--rule-set",
             metavar="NUMBER",
@@ -24,14 +34,15 @@ class Command(commands.Command):
         parser.add_argument("--ratio", help="for reduction systems: the share of words to keep")
 
     def handle(self, *, corpus: str, names: list[str] | None, **options: Any) -> None:
-        stored, prompts = corpora.find_corpus(corpus), commands.prompts(options)
-        systems = [system.name for system in self.systems(names, stored.sentences, prompts)]
+        stored, prompts = storage.find_corpus(corpus), chosen_prompts(options)
+        chosen = chosen_systems(names, stored.sentences, prompts, rules=options["rule_set"])
+        systems = [system.name for system in chosen]
         form = GenerateForm(stored, {**options, "systems": systems})
         for field, errors in form.errors.items():
             raise InputError(f"--{field.replace('_', '-')}: {errors[0]}")
         if prompts:
-            commands.announce(prompts, [source.record for source in stored.sources.iterator()])
-        job = outputs.generate(
+            announce(prompts, [source.record for source in stored.sources.iterator()])
+        job = generate_job.generate(
             corpus=stored,
             systems=systems,
             prompts=prompts,
@@ -39,4 +50,4 @@ class Command(commands.Command):
             name=options["name"],
         )
         self.say(f"Job {job.pk} has started. To stop it: evalsite jobs --cancel {job.pk}")
-        commands.follow(job)
+        follow(job)

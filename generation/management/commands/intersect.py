@@ -3,9 +3,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands, files
+from evalsite.core import commands
+from evalsite.corpora import files
 from generation.catalogue import DEFAULT
-from generation.printing import print_outputs
+from generation.command_options import add_prompts, add_systems, chosen_prompts, chosen_systems
+from generation.file_to_file import print_outputs
 
 
 class Command(commands.Command):
@@ -14,13 +16,13 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("pairs", type=Path, help="a file with id, sentence1, sentence2")
         commands.add_columns(parser)
-        commands.add_systems(parser, DEFAULT[2])
-        commands.add_prompts(parser)
+        add_systems(parser, DEFAULT[2])
+        add_prompts(parser)
         commands.add_out(parser)
 
     def handle(
         self, *, pairs: Path, names: list[str] | None, out: Path | None, **options: Any
     ) -> None:
         sources = files.read_sources(pairs, 2, options["columns"])
-        prompts = commands.prompts(options)
-        print_outputs(sources, self.systems(names, 2, prompts), out, prompts, options["name"])
+        prompts = chosen_prompts(options)
+        print_outputs(sources, chosen_systems(names, 2, prompts), out, prompts, options["name"])

@@ -3,8 +3,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands
-from generation.tables import check_destination, writing_to
+from evalsite.core import commands
+from evalsite.core.progress import track
+from evalsite.core.tables import check_destination, writing_to
 
 
 class Command(commands.Command):
@@ -30,7 +31,7 @@ class Command(commands.Command):
         from generation.language.lexicon import lexicon
 
         files = (read_examples(path, options["columns"]) for path in paths)
-        examples = [example for file in files for example in commands.track(file, "Parsing")]
+        examples = [example for file in files for example in track(file, "Parsing")]
         self.say(f"Training on {len(examples):,} pairs.")
         weights = train(examples, lexicon())
         with writing_to(out):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands
-from generation.errors import InputError
+from evalsite.core import commands
+from evalsite.core.errors import InputError
 from generation.rewriter import adapter, examples
 from generation.rewriter.adapter import TAGGER, WRITER
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands
-from generation.errors import InputError
-from generation.tables import check_destination, writing_to
+from evalsite.core import commands
+from evalsite.core.errors import InputError
+from evalsite.core.progress import track
+from evalsite.core.tables import check_destination, writing_to
 from reduction import funnel, pipeline
 from reduction.mining.cases import Examples, find_examples
 from reduction.mining.news import read_material
@@ -55,7 +56,7 @@ class Command(commands.Command):
         self.say("Finding paraphrases…")
         material = (read_material(file, options["columns"]) for file in files)
         pairs, counts = pipeline.mine(chain.from_iterable(material))
-        batches = commands.track(pipeline.batches(pairs), "Aligning and parsing")
+        batches = track(pipeline.batches(pairs), "Aligning and parsing")
         examples = Examples(chain.from_iterable(map(find_examples, batches)))
         self.say("Inducing rules…")
         rule_set = pipeline.learn(examples, counts)

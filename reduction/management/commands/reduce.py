@@ -3,11 +3,13 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from generation import commands, files
-from generation.catalogue import DEFAULT
-from generation.printing import print_outputs
+from evalsite.core import commands
+from evalsite.corpora import files
+from generation.catalogue import DEFAULT, DEFAULT_WITH_RULES
+from generation.command_options import add_prompts, add_systems, chosen_prompts, chosen_systems
+from generation.file_to_file import print_outputs
+from reduction.generators import reducer
 from reduction.rules.catalogue import IGNORE_RATIO, check_ratio
-from reduction.systems import reducer
 
 
 class Command(commands.Command):
@@ -21,8 +23,8 @@ class Command(commands.Command):
         parser.add_argument(
             "--rules", type=Path, help="a rule set from induce, or the built-in one"
         )
-        commands.add_systems(parser, DEFAULT[1])
-        commands.add_prompts(parser)
+        add_systems(parser, f"{DEFAULT[1]}, or with --rules {DEFAULT_WITH_RULES},")
+        add_prompts(parser)
         parser.add_argument(
             "--ratio",
             type=float,
@@ -45,8 +47,8 @@ class Command(commands.Command):
         check_ratio(ratio)
         if rules:
             reducer(rules)  # A bad file is refused before any work is done.
-        sources, prompts = files.read_sources(sentences, 1, columns), commands.prompts(options)
-        systems = self.systems(names, 1, prompts)
+        sources, prompts = files.read_sources(sentences, 1, columns), chosen_prompts(options)
+        systems = chosen_systems(names, 1, prompts, rules=rules)
         if ratio and all(system.name in IGNORE_RATIO for system in systems):
             self.say("Only trim and guarded heed --ratio. Rules and cases delete one span.")
         print_outputs(sources, systems, out, prompts, options["name"], rule_set=rules, ratio=ratio)

@@ -7,25 +7,26 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from evalsite.judges import asking
-from evalsite.judges.prompting import PromptedJudge
+from evalsite.core.errors import InputError
+from evalsite.core.models import Role
+from evalsite.core.scoping import within
+from evalsite.jobs import runner
+from evalsite.judges import judge_job
+from evalsite.judges.prompted import PromptedJudge
+from evalsite.llm.chat import Reply, Sampling
+from evalsite.llm.models import StoredReply
 from evalsite.protocol.library import builtin
 from evalsite.results.batches import batch_study, pooled_study
 from evalsite.results.exports.bundle import as_csv
-from evalsite.results.imports.storing import import_ratings, imported_study
+from evalsite.results.imports.storage import import_ratings, imported_study
 from evalsite.results.reading import read_study
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.report import TABLES
 from evalsite.results.stored_judges import import_judges
-from generation import jobs
-from generation.errors import InputError
-from generation.models import StoredReply
-from generation.prompts.chat import Reply, Sampling
-from generation.scope import Role, within
-from tests.batches import GOOD, arrive, finish, make_batch, records
-from tests.chat import error
-from tests.roles import another, member
-from tests.uploads import upload
+from tests.support.batches import GOOD, arrive, finish, make_batch, records
+from tests.support.chat import error
+from tests.support.roles import another, member
+from tests.support.uploads import upload
 
 JUDGE = PromptedJudge(Sampling(model="m"))
 SCREEN = {"sentence": "The old ferry sank.", "output": "The ferry sank."}
@@ -155,33 +156,33 @@ def test_a_judge_stays_in_its_project_where_a_viewer_can_only_look(chat, db, wor
 
 
 def test_a_judge_that_answers_nothing_has_failed(chat, work, monkeypatch):
-    monkeypatch.setattr(asking.judging, "answer", lambda *_: ([], [("1", "It has no JSON.")]))
-    job = asking.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
-    assert jobs.needing(type(batch).objects.all()) == [job]
+    monkeypatch.setattr(judge_job.judging, "answer", lambda *_: ([], [("1", "It has no JSON.")]))
+    job = judge_job.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
+    assert runner.needing(type(batch).objects.all()) == [job]
     work()
     assert batch.judges.get().unfinished == "job failed"
 
 
 def test_a_judge_with_no_answer_leaves_its_name_to_other_settings(chat, work):
     chat.answer = lambda _: error(400, "No schema, please.")
-    job = asking.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
+    job = judge_job.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
     plain = PromptedJudge(Sampling(model="m"), False)
     with pytest.raises(InputError, match="other settings"):
-        asking.start(batch=batch, judge=plain, name="m")
+        judge_job.start(batch=batch, judge=plain, name="m")
     work()
-    assert jobs.link(job)[0] == "Open the batch"
+    assert runner.link(job)[0] == "Open the batch"
     chat.answer = lambda _: json.dumps(GOOD)
-    job = asking.start(batch=batch, judge=plain, name="m")
+    job = judge_job.start(batch=batch, judge=plain, name="m")
     work()
-    assert jobs.link(job) == ("See the judge's answers", batch.judges.get().get_absolute_url())
+    assert runner.link(job) == ("See the judge's answers", batch.judges.get().get_absolute_url())
 
 
 def test_the_job_of_a_deleted_judge_cannot_be_resumed(chat, admin_client, work):
-    job = asking.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
+    job = judge_job.start(batch=(batch := make_batch()), judge=JUDGE, name="m")
     admin_client.post(reverse("judges:delete", args=[batch.judges.get().pk]))
     work()
     with pytest.raises(InputError, match="has been deleted"):
-        jobs.resume(job)
+        runner.resume(job)
     assert not chat.asked
 
 

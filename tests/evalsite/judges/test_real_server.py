@@ -3,9 +3,9 @@ import csv
 import pytest
 from django.core.management import call_command
 
+from evalsite.core.errors import Stop
 from evalsite.results.reading import read_study
-from generation.errors import Stop
-from tests.llama import MODEL, llama_server
+from tests.support.llama import MODEL, llama_server
 
 PROMPT = """
 prompt = "Repeat this sentence, and say nothing else: {sentence}"

@@ -7,14 +7,15 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from evalsite.core.models import Project, Role
+from evalsite.core.scoping import within
+from evalsite.corpora.models import Corpus
 from evalsite.projects.models import Member
-from evalsite.recruiting import entry
-from evalsite.studies.editor import START, _sample
+from evalsite.recruiting import admission
 from evalsite.studies.models import CustomQuestionnaire
-from generation.models import Corpus
-from generation.scope import Project, Role, within
-from tests.batches import join, make_batch, on_prolific
-from tests.roles import another, main, member
+from evalsite.studies.views.editor import START, _sample
+from tests.support.batches import join, make_batch, on_prolific
+from tests.support.roles import another, main, member
 
 pytestmark = pytest.mark.django_db
 MEMBERS = "/admin/members/"
@@ -78,11 +79,11 @@ def test_a_link_into_another_of_ones_projects_leads_there_with_the_role_that_one
     member(Role.VIEWER, name="both")
     client = member(Role.RESEARCHER, other, name="both")
     assert "theirs" not in client.get("/admin/").text
-    assert client.get(reverse("generation:upload")).status_code == 403
+    assert client.get(reverse("corpora:upload")).status_code == 403
 
     assert theirs.recruitment.key in client.get(theirs.get_absolute_url()).text
     file = SimpleUploadedFile("one.txt", b"A sentence.")
-    client.post(reverse("generation:upload"), {"sentences": 1, "file": file})
+    client.post(reverse("corpora:upload"), {"sentences": 1, "file": file})
     assert Corpus.objects.get().project == other
 
     client.post(reverse("dashboard:state", args=[ours.pk]), {"state": "paused"})
@@ -143,7 +144,7 @@ def test_only_an_owner_finds_an_annotator_by_who_they_are():
 
 def test_a_researcher_gets_the_links_that_they_make_and_no_others():
     batch = make_batch()
-    entry.invite(batch, ["Ann"])
+    admission.invite(batch, ["Ann"])
     page = reverse("dashboard:invite", args=[batch.pk])
     text = member(Role.RESEARCHER).post(page, {"labels": "Ann\nBo"}).text
     assert [each.key in text for each in batch.invitations.all()] == [False, True, True]

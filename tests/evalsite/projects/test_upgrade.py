@@ -8,7 +8,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from generation.scope import Role
+from evalsite.core.models import Role
 
 TESTS = Path(__file__).parents[2]
 RESULTS = "codename IN ('view_batch', 'view_judgment', 'view_importedratings')"

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from evalsite.core.errors import InputError
 from evalsite.protocol import kinds
 from evalsite.protocol.answers import Unanswered, is_right, read_answers
 from evalsite.protocol.library import read_questionnaire
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import Scoring
-from generation.errors import InputError
-from tests.questionnaires import own, question
+from tests.support.questionnaires import own, question
 
 OUTPUT = "A 🦉 was was here."
 

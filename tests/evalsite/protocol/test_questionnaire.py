@@ -2,11 +2,11 @@ import tomllib
 
 import pytest
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.library import builtins, read_questionnaire
-from evalsite.protocol.prose import to_html
+from evalsite.protocol.markup import to_html
 from evalsite.protocol.stored import stored_questionnaire
-from generation.errors import InputError
-from tests.questionnaires import INTERSECTION
+from tests.support.questionnaires import INTERSECTION
 
 SCALE = "questions.q.answers = [1, 2]\n"
 

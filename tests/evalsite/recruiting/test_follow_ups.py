@@ -1,17 +1,19 @@
 import pytest
 from django.urls import reverse
 
+from evalsite.core.errors import InputError
+from evalsite.corpora import storage
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import entry, linking
+from evalsite.recruiting import admission
+from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.models import Recruitment
-from evalsite.recruiting.opening import open_batch
+from evalsite.recruiting.prolific import sync
 from evalsite.recruiting.study_files import draft_of, recruitment_of
-from evalsite.studies import flow, growing
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
-from generation import corpora
-from generation.errors import InputError
-from tests.batches import finish, join, make_batch, on_prolific, records
-from tests.prolific import faults_in
+from tests.support.batches import finish, join, make_batch, on_prolific, records
+from tests.support.prolific import faults_in
 
 pytestmark = pytest.mark.django_db
 THREE = records(9, systems=("alpha", "beta", "gamma"))
@@ -37,11 +39,11 @@ def test_a_follow_up_rates_the_same_sources_whatever_its_seed():
 def test_it_grows_by_the_earlier_batchs_sources_first_and_by_others_where_none_is_there():
     first = make_batch(records(9), sample=5)
     batch = open_batch(*drafted(sample=2))
-    growing.grow(batch, raters=batch.raters, more=growing.addition(batch, THREE, 6))
+    batch_growth.grow(batch, raters=batch.raters, more=batch_growth.addition(batch, THREE, 6))
     assert ids(batch) == ids(open_batch(*drafted(name="larger", sample=6)))
     assert ids(batch)[:5] == ids(first)
     only_new = records(10, systems=batch.systems)[-3:]
-    assert [source.key for source in growing.addition(batch, only_new, 7).sources] == ["s9"]
+    assert [source.key for source in batch_growth.addition(batch, only_new, 7).sources] == ["s9"]
 
 
 def test_it_says_which_sources_it_lacks():
@@ -56,7 +58,7 @@ def test_it_says_which_sources_it_lacks():
 def test_a_platforms_earlier_participants_are_sent_back_with_a_code(client):
     first = on_prolific()
     finish(join(first, 1))
-    entry.admit_participant(first.recruitment, participant="saw-no-item", submission="s")
+    admission.admit_participant(first.recruitment, participant="saw-no-item", submission="s")
     Recruitment.objects.update(study_id="abc")
     recruitment = open_batch(
         *drafted(keep_out="study", recruitment={"way": "prolific"})
@@ -70,23 +72,23 @@ def test_a_platforms_earlier_participants_are_sent_back_with_a_code(client):
     assert ["earlier round" in page, recruitment.codes["no_work"] in page] == [True, True]
     assert not recruitment.batch.annotators.exists()
     assert ["Before you start" in come(who) for who in ("p2", "saw-no-item")] == [True, True]
-    study = linking._study(recruitment)
+    study = sync._study(recruitment)
     assert (study["filters"][0]["selected_values"], faults_in(study)) == (["abc"], {})
 
 
 def test_an_invitee_is_known_by_their_label_and_an_open_link_knows_nobody(client):
     first = make_batch()
-    entry.invite(first, ["ann@example.org"])
-    flow.proceed(entry.admit_invited(first.invitations.get()).token, step=0)
+    admission.invite(first, ["ann@example.org"])
+    lifecycle.proceed(admission.admit_invited(first.invitations.get()).token, step=0)
     draft, recruitment = drafted(keep_out="study")
     assert "keeps nobody out" in draft.warnings[-1]
-    links = entry.links_for(open_batch(draft, recruitment), ["Ann@example.org", "Bo"])
+    links = admission.links_for(open_batch(draft, recruitment), ["Ann@example.org", "Bo"])
     assert ["earlier round" in client.get(link).text for link in links.values()] == [True, False]
 
 
 def test_the_page_fills_in_the_launch_form_with_what_is_new(admin_client):
     first = on_prolific(sample=3, raters=2, consent="Our own words.")
-    corpus = corpora.import_outputs(name="c", records=THREE)
+    corpus = storage.import_outputs(name="c", records=THREE)
     address = reverse("dashboard:follow_up", args=[first.pk])
     response = admin_client.post(address, {"corpus": corpus.pk}, follow=True)
     data = {k: v for k, v in response.context["form"].data.items() if v is not None}

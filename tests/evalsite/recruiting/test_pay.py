@@ -3,11 +3,11 @@ from itertools import product
 import pytest
 
 from evalsite.protocol.rules import Rules
-from evalsite.recruiting import entry, pay
-from evalsite.recruiting.prolific import Status
-from evalsite.studies import flow
+from evalsite.recruiting import admission, pay
+from evalsite.recruiting.submission_statuses import Status
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from tests.batches import (
+from tests.support.batches import (
     GOOD,
     exclude,
     finish,
@@ -61,7 +61,7 @@ def test_each_status_has_its_advice(status, finished, stopped):
 @DEALT
 def test_excluding_somebody_who_stopped_neither_pays_them_nor_ends_their_work(limit):
     batch = on_prolific(items_a_person=limit)
-    idle = entry.admit_participant(batch.recruitment, participant="p", submission="s").annotator
+    idle = admission.admit_participant(batch.recruitment, participant="p", submission="s").annotator
     stopped = rate(join(batch, 1), 3)
     exclude(idle), exclude(stopped)
     assert actions(batch) == ["nothing to pay", "unfinished"]
@@ -75,7 +75,7 @@ def test_a_rule_that_excludes_at_the_close_approves_nobody(limit):
     batch = on_prolific(items_a_person=limit, rules=Rules(practice=False, gold_every=2))
     person = rate(join(batch, 0), 6, wrong)
     join(batch, 1)
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     assert (person.excluded, fresh(person).excluded) == (False, True)
     assert actions(batch) == ["cut short: pay for the time", "nothing to pay"]
 
@@ -85,7 +85,7 @@ def test_a_rule_that_excludes_at_the_close_approves_nobody(limit):
 def test_whoever_ran_into_the_close_is_owed_their_time_also_after_leaving(limit, status):
     batch = on_prolific(items_a_person=limit)
     stopped, _ = (rate(join(batch, n), 2) for n in range(2))
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     rate(stopped)
     for n in range(2):
         prolific_says(batch, n, status)
@@ -96,11 +96,11 @@ def test_whoever_ran_into_the_close_is_owed_their_time_also_after_leaving(limit,
 def test_whoever_left_after_running_into_a_pause_is_owed_their_time_once_it_is_over(status):
     batch = on_prolific(items_a_person=6, rules=Rules(gold_every=0))
     answering, reading, _ = (rate(join(batch, n)) for n in range(3))
-    flow.answer(reading.token, step=reading.step, answers=GOOD)
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.answer(reading.token, step=reading.step, answers=GOOD)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     rate(answering)
-    flow.proceed(reading.token, step=fresh(reading).step)
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.proceed(reading.token, step=fresh(reading).step)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     assert actions(batch) == ["unfinished"] * 3
     for n in range(3):
         prolific_says(batch, n, status)
@@ -112,9 +112,9 @@ def test_whoever_left_after_running_into_a_pause_is_owed_their_time_once_it_is_o
 def test_whoever_was_shown_the_code_for_being_stopped_is_owed_their_time(client, state, status):
     batch = on_prolific(items_a_person=6)
     person, code = rate(join(batch, 0)), batch.recruitment.codes["cut_short"]
-    flow.set_state(batch, state)
+    lifecycle.set_state(batch, state)
     assert code in client.get(person.link).text
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     prolific_says(batch, 0, status)
     [row] = pay.payment_rows(batch)
     assert (row["action"], row["completion_code"]) == (pay.TIME, code)

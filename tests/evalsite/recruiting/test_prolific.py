@@ -3,14 +3,23 @@ from decimal import Decimal
 
 import pytest
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.rules import Rules
 from evalsite.protocol.study_file import parse_study
-from evalsite.recruiting import prolific, study_files
+from evalsite.recruiting import study_files, submission_statuses
 from evalsite.recruiting.budget import budget
 from evalsite.studies.records import counted
-from generation.errors import InputError
-from tests.batches import exclude, finish, fresh, join, on_prolific, prolific_says, rate, records
-from tests.uploads import upload
+from tests.support.batches import (
+    exclude,
+    finish,
+    fresh,
+    join,
+    on_prolific,
+    prolific_says,
+    rate,
+    records,
+)
+from tests.support.uploads import upload
 
 pytestmark = pytest.mark.django_db
 EXPORT = """Submission id,Participant id,Status,Completion code,Age
@@ -75,7 +84,7 @@ def test_a_return_after_a_time_out_withdraws_the_answers_at_no_cost_to_the_cap()
     batch = on_prolific()
     person = rate(join(batch, 3), 2)
     for export in (EXPORT, EXPORT.replace("p3,TIMED-OUT", "p3,RETURNED")):
-        prolific.reconcile(batch, prolific.read_export(upload(export)))
+        submission_statuses.reconcile(batch, submission_statuses.read_export(upload(export)))
     assert (fresh(person).excluded, counted(batch)) == (True, 0)
     assert not batch.seats.exclude(reoffers=0).exists()
 

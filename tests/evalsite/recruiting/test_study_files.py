@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from evalsite.recruiting.opening import copy_batch
+from evalsite.core.errors import InputError
+from evalsite.recruiting.batch_setup import copy_batch
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.studies.models import Batch
-from generation.errors import InputError
 
 ROOT = Path(__file__).parents[3]
 OUTPUTS = "id,system,output,article,reference\n1,a,One.,Text.,Ref.\n1,b,Two.,Text.,Ref.\n"
@@ -47,7 +47,7 @@ FILES = {
 @pytest.fixture
 def run(db, tmp_path, capsys, monkeypatch):
     """Write the files with these changes, and run a command; by default, launch the study."""
-    monkeypatch.setattr("generation.commands.migrate", lambda: None)
+    monkeypatch.setattr("evalsite.core.commands.migrate", lambda: None)
 
     def command(*arguments, **changes):
         for name, text in FILES.items():

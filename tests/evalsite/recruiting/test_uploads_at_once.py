@@ -6,8 +6,8 @@ from threading import Barrier
 from django.db import connection
 from django.test import Client
 
-from tests.batches import join, on_prolific, rate
-from tests.uploads import upload
+from tests.support.batches import join, on_prolific, rate
+from tests.support.uploads import upload
 
 PEOPLE = 30
 

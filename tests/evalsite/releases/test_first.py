@@ -29,7 +29,7 @@ from django.test import Client
 for name in {BATCHES}:
     call_command("export", name, "--out", name + ".zip")
 
-from evalsite.studies.custom import find_questionnaire
+from evalsite.studies.questionnaires import find_questionnaire
 from evalsite.studies.models import Batch
 from evalsite.studies.records import counted
 tone = find_questionnaire("tone").ready()
@@ -54,9 +54,9 @@ for person in half.annotators.all():
         person.refresh_from_db()
 assert counted(half) == half.slots
 
-from generation import jobs
-from generation.models import Job
-assert [jobs.notes(job) for job in Job.objects.order_by("pk")] == [
+from evalsite.jobs import runner
+from evalsite.jobs.models import Job
+assert [runner.notes(job) for job in Job.objects.order_by("pk")] == [
     ["Something newer has taken the place of this job's outputs."],
     [],
     ["The earlier outputs of syntax stay until this job has finished."],

@@ -3,10 +3,10 @@ from dataclasses import asdict, replace
 import pytest
 
 from evalsite.protocol.plan import Plan
-from evalsite.results.rehearsal import fill
-from evalsite.studies import quality
+from evalsite.results.simulate import fill
+from evalsite.studies.assignment import quality_rules
 from generation.systems import Generated
-from tests.batches import make_batch, records
+from tests.support.batches import make_batch, records
 
 
 @pytest.fixture
@@ -22,6 +22,8 @@ def batch(db):
     plan = Plan(seed=7, mean="arithmetic", oracle=("alpha", "beta"))
     made = make_batch(outputs, simulated=True, plan=asdict(plan), raters=2)
     fill(made)
-    quality.override(annotator=made.annotators.first(), excluded=True, reason="Careless.", by="me")
+    quality_rules.override(
+        annotator=made.annotators.first(), excluded=True, reason="Careless.", by="me"
+    )
     fill(made)
     return made

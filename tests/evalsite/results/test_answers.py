@@ -8,10 +8,10 @@ from collections import Counter
 import pytest
 
 from evalsite.protocol.rules import Rules
-from evalsite.studies import flow
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table
-from tests.batches import (
+from tests.support.batches import (
     GOOD,
     arrive,
     exclude,
@@ -26,7 +26,7 @@ from tests.batches import (
     report,
     wrong,
 )
-from tests.questionnaires import own
+from tests.support.questionnaires import own
 
 pytestmark = pytest.mark.django_db
 
@@ -42,9 +42,9 @@ def test_the_downloads_hold_every_answer_and_count_the_grounds_apart(admin_clien
     lapse(slow)
     finish(join(batch, 6))
     slow = rate(slow)
-    flow.correct(slow.token, step=slow.step - 1, answers={**GOOD, "grammaticality": "1"})
+    lifecycle.correct(slow.token, step=slow.step - 1, answers={**GOOD, "grammaticality": "1"})
     rate(report(last))
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     rate(last)
 
     def download(name):

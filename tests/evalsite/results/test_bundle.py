@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.reading import read_study
 from evalsite.results.statistics.report import TABLES
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study
-from generation.errors import InputError
-from tests.evalsite.results.rows import crowd
-from tests.questionnaires import INTERSECTION
-from tests.uploads import upload
+from tests.support.questionnaires import INTERSECTION
+from tests.support.rating_rows import crowd
+from tests.support.uploads import upload
 
 ROWS = [
     row | {"excluded": row["annotator"] == "p0", "output": "'=1+1", "topic": "NA"}
@@ -92,7 +92,7 @@ def test_a_bundle_that_is_cut_short_or_expands_too_far_is_refused(files, monkeyp
     with pytest.raises(InputError, match="not a whole zip"):
         read_study(upload(b"PK\3\4 and no more", "study.zip"))
     monkeypatch.setattr(
-        "evalsite.results.imports.unpacking.MAX_BYTES", len(files["judgments.csv"]) - 1
+        "evalsite.results.imports.bundle.MAX_BYTES", len(files["judgments.csv"]) - 1
     )
     with pytest.raises(InputError, match="expands past the limit"):
         unbundle(files)

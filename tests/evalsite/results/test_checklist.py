@@ -10,17 +10,17 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import growth
+from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.demographics import totals
-from evalsite.recruiting.opening import open_batch
 from evalsite.recruiting.study_files import draft_of, launch_file, recruitment_of
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import write_bundle
-from evalsite.studies import flow
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from generation.errors import InputError
-from tests.batches import arrive, exclude, finish, fresh, join, make_batch, rate, records
+from tests.support.batches import arrive, exclude, finish, fresh, join, make_batch, rate, records
 
 NATIVE = {"native": {"text": "First language?", "answers": ["English", "Welsh", "Manx"]}}
 
@@ -116,7 +116,7 @@ def test_a_study_files_statements_can_change_and_leave_the_pages_alone(db, tmp_p
 
 
 def test_questions_before_rating_can_be_left_open(db, client):
-    person = flow.admit(launched(about={"when": "before", "questions": NATIVE}))
+    person = lifecycle.admit(launched(about={"when": "before", "questions": NATIVE}))
     assert "First language?" in client.get(person.link).text
     page = client.post(person.link, {"action": "about", "about1": "Klingon"}, follow=True)
     assert ("Before you start" in page.text, fresh(person).about) == (True, {})

@@ -7,20 +7,20 @@ from dataclasses import replace
 import pytest
 from django.core.management import call_command
 
-from evalsite.results.planning import detectable_difference, tells_variance
-from evalsite.results.rehearsal import fill
+from evalsite.core.errors import InputError
+from evalsite.corpora.records import OutputRecord, SourceRecord
+from evalsite.results.power_analysis import detectable_difference, tells_variance
+from evalsite.results.simulate import fill
 from evalsite.results.statistics.report import TABLES
-from evalsite.studies.launching import draft_copy
-from generation.errors import InputError
-from generation.files import OutputRecord, SourceRecord
+from evalsite.studies.launch.drafts import draft_copy
 from generation.systems import Generated
-from tests.batches import arrive, finish, make_batch, records
-from tests.questionnaires import INTERSECTION, REDUCTION, options, own
+from tests.support.batches import arrive, finish, make_batch, records
+from tests.support.questionnaires import INTERSECTION, REDUCTION, options, own
 
 
 @pytest.fixture
 def run(capsys, monkeypatch):
-    monkeypatch.setattr("generation.commands.migrate", lambda: None)
+    monkeypatch.setattr("evalsite.core.commands.migrate", lambda: None)
 
     def command(*arguments):
         call_command(*map(str, arguments))

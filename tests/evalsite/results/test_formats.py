@@ -3,14 +3,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from evalsite.results.exports import lettering
+from evalsite.core.errors import InputError
+from evalsite.results.exports import plot_labels
 from evalsite.results.exports.formats import figure
-from evalsite.results.exports.lettering import Lettering
+from evalsite.results.exports.plot_labels import Lettering
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import Scoring
-from generation.errors import InputError
-from tests.evalsite.results.rows import crowd
-from tests.questionnaires import INTERSECTION, own
+from tests.support.questionnaires import INTERSECTION, own
+from tests.support.rating_rows import crowd
 
 ODD = r"[x]_1 & $\frac{<b>|$"
 REPORT = Report.of(crowd(0, systems={ODD: 2, "plain": 2}), Scoring(INTERSECTION, simulated=True))
@@ -64,7 +64,9 @@ def test_wide_letters_make_shorter_lines():
 
 
 def test_a_letter_gets_a_font_that_has_it_or_else_is_spelled_out(monkeypatch):
-    monkeypatch.setattr(lettering, "_installed", lambda: ["STIXGeneral"])  # Comes with matplotlib.
+    monkeypatch.setattr(
+        plot_labels, "_installed", lambda: ["STIXGeneral"]
+    )  # Comes with matplotlib.
     found = Lettering(embedded=True)
     assert found.lines("ℊ 中", 30) == "ℊ (U+4E2D)"
     assert [found.outlines(text) for text in ("ℊ", "λ\né")] == [True, False]

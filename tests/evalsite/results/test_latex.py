@@ -6,12 +6,12 @@ import pytest
 
 from evalsite.results.exports import latex_text
 from evalsite.results.exports.latex import latex
-from evalsite.results.exports.papers import markdown
+from evalsite.results.exports.paper_table import markdown
 from evalsite.results.statistics.daggers import as_letters
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import Scoring
-from tests.evalsite.results.rows import crowd
-from tests.questionnaires import INTERSECTION, own
+from tests.support.questionnaires import INTERSECTION, own
+from tests.support.rating_rows import crowd
 
 NAMES = [
     *("ours (λ=0.5)", "Łukasz’s naïve--café", "中文系统", "модель 🙂", r"[x]_1 & $\frac{<b>|$"),

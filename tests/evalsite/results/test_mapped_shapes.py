@@ -2,12 +2,12 @@
 
 import pytest
 
+from evalsite.core.errors import InputError
 from evalsite.results.exports.methods import methods_paragraph
-from evalsite.results.exports.papers import caption
+from evalsite.results.exports.paper_table import caption
 from evalsite.results.reading import read_study
-from generation.errors import InputError
-from tests.evalsite.results.rows import read, systems
-from tests.uploads import upload
+from tests.support.rating_rows import read, systems
+from tests.support.uploads import upload
 
 KEYS = 'columns = {id = "item", annotator = "who"}\n'
 SCALE = "questions.q = {answers = [1, 2, 3, 4, 5]}\n"

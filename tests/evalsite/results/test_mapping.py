@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from evalsite.core.errors import InputError
+from evalsite.core.tables import csv_lines
 from evalsite.results.imports.mapping import read_mapping
 from evalsite.results.reading import read_study
-from generation.errors import InputError
-from generation.tables import csv_lines
-from tests.evalsite.results.rows import read, systems
-from tests.uploads import upload
+from tests.support.rating_rows import read, systems
+from tests.support.uploads import upload
 
 COLUMNS = '[columns]\nid = "HITId"\nannotator = "WorkerId"\n'
 RADIOS = COLUMNS + '[questions.tone]\ncolumn = "Answer.tone.{}"\nanswers = [1, 0, -1]\n'
@@ -81,7 +81,7 @@ def test_a_bad_mapping_names_its_fault(mapping, message):
 
 
 def test_the_manuals_examples_are_mappings():
-    folder = Path(__file__).parents[3] / "docs" / "mappings"
+    folder = Path(__file__).parents[3] / "examples" / "mappings"
     mappings = [read_mapping(path) for path in folder.glob("*.toml")]
     kinds = {mapped.question.kind for mapping in mappings for mapped in mapping.questions}
     assert {"scale", "slider", "preference", "spans"} <= kinds

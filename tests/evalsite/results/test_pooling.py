@@ -9,14 +9,14 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.library import builtin
 from evalsite.results.batches import batch_study, pooled_study
-from evalsite.results.imports.storing import import_ratings
+from evalsite.results.imports.storage import import_ratings
 from evalsite.results.reading import pool, read_study
-from evalsite.studies import flow
-from generation.errors import InputError
+from evalsite.studies.assignment import lifecycle
 from generation.systems import Generated
-from tests.batches import exclude, finish, join, make_batch, on_prolific, records
+from tests.support.batches import exclude, finish, join, make_batch, on_prolific, records
 
 pytestmark = pytest.mark.django_db
 FIGURES = ("systems", "comparisons", "agreement", "distributions")
@@ -41,7 +41,7 @@ def rated(name, people, outputs=OUTPUTS, **design):
     """Each of these people rates every item."""
     batch = make_batch(outputs, name=name, raters=len(people), experts=True, **design)
     for person in people:
-        annotator = flow.proceed(flow.admit(batch).token, step=0)
+        annotator = lifecycle.proceed(lifecycle.admit(batch).token, step=0)
         finish(annotator, opinion(person, batch.questionnaire))
     return batch
 
@@ -53,7 +53,7 @@ def figures(study, tables=FIGURES):
 
 @pytest.fixture
 def run(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("generation.commands.migrate", lambda: None)
+    monkeypatch.setattr("evalsite.core.commands.migrate", lambda: None)
     monkeypatch.chdir(tmp_path)
 
     def command(line):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from evalsite.core.errors import InputError
+from evalsite.core.tables import csv_lines
 from evalsite.results.statistics.scoring import Scoring
-from generation.errors import InputError
-from generation.tables import csv_lines
-from tests.evalsite.results.rows import read, systems
-from tests.questionnaires import INTERSECTION, REDUCTION
+from tests.support.questionnaires import INTERSECTION, REDUCTION
+from tests.support.rating_rows import read, systems
 
 HEADER = "id,system,premise,annotator,new_information,grammaticality\n"
 CLEAN = HEADER + "007,a,1,p,no,4\n007,a,2,q,maybe,3\n"
@@ -94,7 +94,7 @@ def test_scoring_settings_that_cannot_be_trusted_are_refused(cells, message):
 
 
 def test_the_manuals_python_example_runs_without_django():
-    manual = (Path(__file__).parents[3] / "docs" / "results.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/guides/results.md").read_text()
     example = manual.split("```python\n")[1].split("```")[0]
     code = example.replace("bundle.zip", "simulated-bundle-1.zip")
     code += "import sys; assert not {'django', 'matplotlib'} & set(sys.modules)"

@@ -12,16 +12,16 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from evalsite.core.errors import InputError
+from evalsite.core.tables import csv_lines
 from evalsite.protocol.plan import Plan
-from evalsite.results.imports.storing import import_ratings
+from evalsite.results.imports.storage import import_ratings
 from evalsite.results.models import ImportedRatings, ImportedRows
 from evalsite.results.reading import read_study
 from evalsite.results.statistics import agreement
-from generation.errors import InputError
-from generation.tables import csv_lines
-from tests.batches import arrive, finish, make_batch, records
-from tests.evalsite.results.rows import crowd, read
-from tests.uploads import upload
+from tests.support.batches import arrive, finish, make_batch, records
+from tests.support.rating_rows import crowd, read
+from tests.support.uploads import upload
 
 MAPPING = """
 columns = {id = "HITId", annotator = "WorkerId", system = "model", output = "text"}

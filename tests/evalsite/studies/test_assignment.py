@@ -5,13 +5,13 @@ from random import Random
 import pytest
 from django.db import IntegrityError, transaction
 
-from evalsite.studies import flow, quality
-from evalsite.studies.launching import people_needed
+from evalsite.corpora.records import OutputRecord
+from evalsite.studies.assignment import lifecycle, quality_rules
+from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.models import Batch, Claim, Judgment
 from evalsite.studies.records import counted, judgment_rows
-from generation.files import OutputRecord
 from generation.systems import Generated
-from tests.batches import GOOD, arrive, finish, fresh, lapse, make_batch, rate, records
+from tests.support.batches import GOOD, arrive, finish, fresh, lapse, make_batch, rate, records
 
 pytestmark = pytest.mark.django_db
 
@@ -23,10 +23,10 @@ def seen(annotator):
 @pytest.mark.parametrize("seed", range(4))
 def test_six_annotators_finish_in_any_order_and_despite_breaks(seed):
     batch, random = make_batch(records(6, other=True)), Random(seed)
-    working = [flow.admit(batch) for _ in range(6)]
+    working = [lifecycle.admit(batch) for _ in range(6)]
     while working:
         person = working.pop(random.randrange(len(working)))
-        person = rate(flow.proceed(person.token, step=0), random.choice([1, 1, 2, 9]))
+        person = rate(lifecycle.proceed(person.token, step=0), random.choice([1, 1, 2, 9]))
         if random.random() < 0.3:
             lapse(person)
         working += [] if person.ended else [person]
@@ -97,15 +97,15 @@ def test_a_repeated_submit_stores_one_judgment_and_reserves_nothing_more():
     batch = make_batch(records(9))
     person = arrive(batch)
     for _ in range(3):
-        flow.answer(person.token, step=person.step, answers=GOOD)
-        flow.proceed(person.token, step=0)
+        lifecycle.answer(person.token, step=person.step, answers=GOOD)
+        lifecycle.proceed(person.token, step=0)
     assert batch.judgments.count() == 1
     assert batch.seats.filter(state="held").count() == 2
 
 
 def test_the_database_itself_refuses_a_second_judgment_in_a_slot_and_a_second_seat():
     batch = make_batch(records(1))
-    first, other = rate(arrive(batch)), flow.admit(batch)
+    first, other = rate(arrive(batch)), lifecycle.admit(batch)
     judgment = first.judgments.get()
     judgment.pk, judgment.annotator = None, other
     with pytest.raises(IntegrityError), transaction.atomic():
@@ -119,7 +119,7 @@ def test_a_reported_item_goes_to_others_until_three_have_reported_it():
     reports = Counter()
     while not (person := arrive(batch)).ended:
         reports[person.item_id] += 1
-        flow.answer(person.token, step=person.step, answers={}, report="Not English")
+        lifecycle.answer(person.token, step=person.step, answers={}, report="Not English")
     assert list(reports.values()) == [3, 3]
     assert counted(batch) == 0
 
@@ -127,8 +127,8 @@ def test_a_reported_item_goes_to_others_until_three_have_reported_it():
 def test_a_correction_replaces_the_last_answer_and_keeps_the_old_one():
     person = rate(arrive(make_batch()), 2)
     changed = {**GOOD, "grammaticality": "2"}
-    assert flow.correct(person.token, step=1, answers=changed) == "earlier_kept"
-    assert flow.correct(person.token, step=2, answers=changed) == "corrected"
+    assert lifecycle.correct(person.token, step=1, answers=changed) == "earlier_kept"
+    assert lifecycle.correct(person.token, step=2, answers=changed) == "corrected"
     rows = person.judgments.order_by("step").values_list("answers", "earlier")
     assert list(rows) == [(GOOD, []), (changed, [GOOD])]
 
@@ -137,40 +137,44 @@ def test_nothing_of_a_source_can_be_corrected_once_its_other_sentence_is_on_scre
     person = rate(arrive(make_batch(records(1, ["alpha"], other=True))))
     assert person.item.shows_other
     changed = {**GOOD, "grammaticality": "2"}
-    assert flow.correct(person.token, step=1, answers=changed) == "earlier_kept"
+    assert lifecycle.correct(person.token, step=1, answers=changed) == "earlier_kept"
 
 
 def test_an_answer_to_a_closed_batch_is_stored_and_counts_only_once_it_reopens():
     batch = make_batch()
     person = arrive(batch)
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     assert rate(person).item is None
     assert [j.status for j in batch.judgments.all()] == ["late"]
-    flow.set_state(batch, Batch.State.OPEN)
-    assert finish(flow.proceed(person.token, step=fresh(person).step)).rated == counted(batch) == 4
+    lifecycle.set_state(batch, Batch.State.OPEN)
+    assert (
+        finish(lifecycle.proceed(person.token, step=fresh(person).step)).rated
+        == counted(batch)
+        == 4
+    )
 
 
 def test_a_pause_costs_nobody_their_seat():
     batch = make_batch(records(1), raters=1)
     person, _ = arrive(batch), arrive(batch)
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     lapse(person)
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     assert arrive(batch).ended
 
 
 def test_somebody_who_found_nothing_can_take_work_that_reopens():
     batch = make_batch(records(1), raters=1)
     first, _, late = finish(arrive(batch)), finish(arrive(batch)), arrive(batch)
-    quality.override(annotator=first, excluded=True, reason="Careless", by="pi")
-    assert finish(flow.proceed(late.token, step=fresh(late).step)).rated == 2
+    quality_rules.override(annotator=first, excluded=True, reason="Careless", by="pi")
+    assert finish(lifecycle.proceed(late.token, step=fresh(late).step)).rated == 2
     assert batch.judgments.filter(status=Judgment.Status.COUNTED).count() == batch.slots
 
 
 def test_a_submit_during_a_long_pause_lapses_nobody():
     batch = make_batch(records(3), raters=1)
     resting, submitting = arrive(batch), arrive(batch)
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     lapse(resting)
     rate(submitting)
     assert resting.seats.get().state == "held"
@@ -187,7 +191,7 @@ def test_somebody_who_is_taken_back_goes_on_in_their_own_seats():
     batch = make_batch(records(5, "abc"), raters=1)
     person = rate(arrive(batch), 5)
     for excluded in (True, False):
-        quality.override(annotator=person, excluded=excluded, reason="A slip", by="pi")
+        quality_rules.override(annotator=person, excluded=excluded, reason="A slip", by="pi")
     assert finish(person).rated == 15
     finish(arrive(batch))
     assert counted(batch) == batch.slots

@@ -16,12 +16,12 @@ from hypothesis.stateful import (
 
 from evalsite.protocol.rules import Rules
 from evalsite.recruiting.pay import payment_rows
-from evalsite.recruiting.prolific import Status
-from evalsite.studies import flow, packets
-from evalsite.studies.dealing import dealer
+from evalsite.recruiting.submission_statuses import Status
+from evalsite.studies.assignment import lifecycle, packets
+from evalsite.studies.assignment.strategy import dealer
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table, counted
-from tests.batches import (
+from tests.support.batches import (
     GOOD,
     arrive,
     exclude,
@@ -53,7 +53,9 @@ class Crowd(RuleBasedStateMachine):
         return fresh(self.people[who % len(self.people)])
 
     def send(self, person, step, grade):
-        outcome = flow.answer(person.token, step=step, answers={**GOOD, "grammaticality": grade})
+        outcome = lifecycle.answer(
+            person.token, step=step, answers={**GOOD, "grammaticality": grade}
+        )
         if outcome in ("stored", "corrected"):
             self.acknowledged[str(person), step] = grade
         self.note(fresh(person))
@@ -72,7 +74,7 @@ class Crowd(RuleBasedStateMachine):
     def somebody_answers(self, who, pages, grade):
         for _ in range(pages):
             person = self.pick(who)
-            self.note(person := flow.proceed(person.token, step=person.step))
+            self.note(person := lifecycle.proceed(person.token, step=person.step))
             self.send(person, person.step, grade)
 
     @rule(who=somebody, back=st.integers(1, 3), grade=grades)
@@ -98,7 +100,7 @@ class Crowd(RuleBasedStateMachine):
             return [row["action"] == "approve" for row in payment_rows(self.batch)]
 
         before = approved()
-        flow.set_state(self.batch, state)
+        lifecycle.set_state(self.batch, state)
         assert approved() == before
 
     @rule(who=somebody, status=st.sampled_from([*Status, Status.RETURNED, Status.TIMED_OUT]))
@@ -143,7 +145,7 @@ class Crowd(RuleBasedStateMachine):
         if not hasattr(self, "people"):
             return
         try:  # Whatever happened, no work is lost: new people can finish the batch exactly.
-            flow.set_state(self.batch, Batch.State.OPEN)
+            lifecycle.set_state(self.batch, Batch.State.OPEN)
             for person in self.people:
                 lapse(person)
             while finish(arrive(self.batch)).rated:

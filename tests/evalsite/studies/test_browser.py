@@ -4,12 +4,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.protocol.rules import Rules
-from generation.files import OutputRecord, SourceRecord
 from generation.systems import Generated
-from tests.batches import GOOD, arrive, make_batch, records
-from tests.browsing import PHONE, answer, entrance, press
-from tests.questionnaires import INTERSECTION, REDUCTION, options, own
+from tests.support.batches import GOOD, arrive, make_batch, records
+from tests.support.browsing import PHONE, answer, entrance, press
+from tests.support.questionnaires import INTERSECTION, REDUCTION, options, own
 
 LIKERT = "Strongly disagree\nDisagree\nNeither agree nor disagree\nAgree\nStrongly agree"
 ARABIC = own(

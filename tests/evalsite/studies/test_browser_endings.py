@@ -9,13 +9,13 @@ import pytest
 from playwright.sync_api import expect
 
 from evalsite.protocol.rules import Rules
-from evalsite.studies import flow
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from tests.batches import exclude, finish, join, on_prolific, prolific_says, records
-from tests.browsing import answer, choose, entrance, press
-from tests.servers import Nginx, Site, free_port, wait_until
+from tests.support.batches import exclude, finish, join, on_prolific, prolific_says, records
+from tests.support.browsing import answer, choose, entrance, press
+from tests.support.servers import Nginx, Site, free_port, wait_until
 
-DEPLOYMENT = Path(__file__).parents[3] / "docs" / "deployment.md"
+DEPLOYMENT = Path(__file__).parents[3] / "docs/guides/deployment.md"
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_failing_the_test(page):
 
 def test_refusing_consent_after_the_batch_has_closed(page, batch):
     come(page, batch)
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     press(page, "No, thank you")
     ends(page, batch, "no_consent", "Nothing about you has been stored")
 
@@ -84,15 +84,15 @@ def test_finding_the_work_taken_and_then_done(page, batch):
 
 def test_a_close_before_and_after_the_first_answer_and_going_on_after_it(page, batch):
     come(page, batch, "I agree")
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     press(page, "Start")
     ends(page, batch, "no_work", "closed before you could finish")
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     come(page, batch, "Start")
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     answer(page)
     ends(page, batch, "cut_short", "closed before you could finish", "that answer is stored")
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     come(page, batch, "Continue")
     answer(page)
     ends(page, batch, "finished", "You answered 2 items")
@@ -100,13 +100,13 @@ def test_a_close_before_and_after_the_first_answer_and_going_on_after_it(page, b
 
 def test_a_pause_lets_somebody_from_a_platform_wait_or_leave(page, batch):
     come(page, batch, "I agree", "Start")
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     page.reload()
     ends(page, batch, "no_work", "This study is paused", "If you cannot wait")
-    flow.set_state(batch, Batch.State.OPEN)
+    lifecycle.set_state(batch, Batch.State.OPEN)
     page.get_by_role("link", name="Continue").click()
     choose(page)
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     press(page, "Next")
     ends(page, batch, "cut_short", "This study is paused", "stopped early")
 

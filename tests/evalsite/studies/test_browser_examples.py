@@ -7,17 +7,17 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from evalsite.corpora.files import read_outputs
 from evalsite.protocol.library import builtins
 from evalsite.recruiting.study_files import launch_file
 from evalsite.results.batches import batch_study
-from evalsite.studies.launching import people_needed
+from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.models import Annotator
-from generation.files import read_outputs
-from tests.batches import arrive, make_batch
-from tests.browsing import PHONE, entrance, press
-from tests.evalsite.results.rows import systems
-from tests.questionnaires import own
-from tests.uploads import upload
+from tests.support.batches import arrive, make_batch
+from tests.support.browsing import PHONE, entrance, press
+from tests.support.questionnaires import own
+from tests.support.rating_rows import systems
+from tests.support.uploads import upload
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 # By example: a measure, and what it comes to for the system careful when people like only that one.

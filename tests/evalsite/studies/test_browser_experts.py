@@ -1,17 +1,17 @@
 from playwright.sync_api import expect
 
 from evalsite.protocol.people import About
-from evalsite.recruiting import entry
+from evalsite.recruiting import admission
 from evalsite.studies.models import Batch
-from tests.batches import make_batch, records
-from tests.browsing import answer, choose, press
+from tests.support.batches import make_batch, records
+from tests.support.browsing import answer, choose, press
 
 
 def test_an_expert_leaves_comes_back_changes_an_answer_and_says_who_they_are(transactional_db, tab):
     batch = make_batch(records(1), raters=1, experts=True)
     about = About.read({"questions": {"field": {"text": "Field?", "answers": ["NLP", "Law"]}}})
     Batch.objects.update(about=about.model_dump(mode="json"))
-    entry.invite(batch, ["Ann"])
+    admission.invite(batch, ["Ann"])
     link, page = f"/invitation/{batch.invitations.get().key}/", tab()
     page.goto(link)
     press(page, "I agree"), press(page, "Start"), answer(page), answer(page), answer(page)

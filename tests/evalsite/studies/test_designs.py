@@ -4,20 +4,21 @@ from collections import Counter
 
 import pytest
 
+from evalsite.core.errors import InputError
+from evalsite.core.tables import csv_lines
+from evalsite.corpora.files import read_outputs
+from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.protocol.library import builtin, read_questionnaire
 from evalsite.protocol.rules import Rules
 from evalsite.results.batches import batch_study
-from evalsite.studies import flow
-from evalsite.studies.launching import Design, draft
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.launch.drafts import Design, draft
 from evalsite.studies.records import item_rows
-from generation.errors import InputError
-from generation.files import OutputRecord, SourceRecord, read_outputs
 from generation.systems import Generated
-from generation.tables import csv_lines
-from tests.batches import arrive, finish, fresh, make_batch, records
-from tests.evalsite.results.rows import read, systems
-from tests.questionnaires import PREFERENCE, REDUCTION, own
-from tests.uploads import upload
+from tests.support.batches import arrive, finish, fresh, make_batch, records
+from tests.support.questionnaires import PREFERENCE, REDUCTION, own
+from tests.support.rating_rows import read, systems
+from tests.support.uploads import upload
 
 pytestmark = pytest.mark.django_db
 ASSESS, SPANS = builtin("direct-assessment"), builtin("error-spans")
@@ -237,7 +238,9 @@ def test_gold_is_made_from_the_batchs_own_outputs_in_any_language(name):
 def test_the_same_answer_sent_twice_is_no_correction_however_it_is_spelled():
     person = arrive(make_batch(written("ab"), questionnaire=SPANS))
     given = {"errors": '[{"label":"minor","start":0,"end":1}]', "score": "50.0"}
-    assert [flow.answer(person.token, step=1, answers=given) for _ in range(2)] == ["stored"] * 2
+    assert [lifecycle.answer(person.token, step=1, answers=given) for _ in range(2)] == [
+        "stored"
+    ] * 2
     assert fresh(person).judgments.get().earlier == []
 
 

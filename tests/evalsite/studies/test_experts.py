@@ -4,14 +4,15 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.rules import Rules
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import entry
-from evalsite.studies import flow, growing
+from evalsite.recruiting import admission
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table, counted
-from generation.errors import InputError
-from tests.batches import (
+from tests.support.batches import (
     GOOD,
     arrive,
     exclude,
@@ -57,7 +58,7 @@ def test_a_place_outlasts_days_away_and_comes_free_only_by_exclusion(client, mon
     ann, _ = rate(arrive(batch), 3), arrive(batch)
     later = timezone.now() + timedelta(days=9)
     monkeypatch.setattr(timezone, "now", lambda: later)
-    link = entry.links_for(batch, "C")["C"]
+    link = admission.links_for(batch, "C")["C"]
     assert "needs nobody more" in client.get(link).text
     assert finish(ann).rated == 8
     exclude(ann)
@@ -84,7 +85,7 @@ def test_they_page_through_their_answers_and_change_any(client):
         ("counted", "1"),
     ]
     assert (fresh(ann).step, fresh(ann).item) == (ann.step, ann.item)
-    flow.set_state(batch, "closed")
+    lifecycle.set_state(batch, "closed")
     assert "was not stored" in client.post(address, GOOD | {"step": 2}, follow=True).text
     assert address not in client.get(address, follow=True).text
 
@@ -116,18 +117,18 @@ def test_new_sources_reach_those_who_finished_were_midway_or_are_taken_back(clie
     batch = panel(4)
     done, midway = finish(arrive(batch)), rate(arrive(batch), 3)
     exclude(out := finish(arrive(batch)))
-    growing.grow(batch, raters=3, more=growing.addition(batch, records(12), 12))
+    batch_growth.grow(batch, raters=3, more=batch_growth.addition(batch, records(12), 12))
     assert "more items for you" in client.get(done.link).text
     assert "You have finished" in client.get(out.link).text
     exclude(out, False)
     for each in (done, midway, out):
-        assert finish(flow.proceed(each.token, step=fresh(each).step)).rated == 48
+        assert finish(lifecycle.proceed(each.token, step=fresh(each).step)).rated == 48
     assert counted(batch) == batch.slots
     assert closest_views(midway) >= 16
 
 
 def test_the_flag_launches_a_batch_by_invitation(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("generation.commands.migrate", lambda: None)
+    monkeypatch.setattr("evalsite.core.commands.migrate", lambda: None)
     (file := tmp_path / "o.csv").write_text("sentence1,sentence2,output\nOne.,Two.,Both.\n")
     call_command("launch", file, "--name", "Panel", "--raters", "2", "--experts")
     assert "4 judgments from 2 people" in capsys.readouterr().err

@@ -1,8 +1,9 @@
 import pytest
 
 from evalsite.protocol.rules import Rules
-from evalsite.studies import flow, models
-from tests.batches import GOOD, arrive, fresh, make_batch, records, right
+from evalsite.studies import models
+from evalsite.studies.assignment import lifecycle
+from tests.support.batches import GOOD, arrive, fresh, make_batch, records, right
 
 pytestmark = pytest.mark.django_db
 
@@ -16,9 +17,9 @@ def test_a_page_from_a_kept_frame_is_the_page_from_a_new_one(client):
         assert client.get(person.link).text == kept
         assert "&lt;span" not in kept.partition("</title>")[0]
         if (person := fresh(person)).stage == "feedback":
-            flow.proceed(person.token, step=person.step)
+            lifecycle.proceed(person.token, step=person.step)
         elif person.item:
-            flow.answer(person.token, step=person.step, answers=right(person.item))
+            lifecycle.answer(person.token, step=person.step, answers=right(person.item))
     assert all(fresh(person).rated > 2 for person in people)
 
 

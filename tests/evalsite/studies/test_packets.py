@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalsite.protocol.rules import Rules
-from evalsite.studies import flow
-from evalsite.studies.cutting import cut
-from evalsite.studies.dealing import dealer
-from evalsite.studies.launching import people_needed
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.launch.drafts import people_needed
+from evalsite.studies.launch.packets import split_into_packets
 from evalsite.studies.models import Annotator, FrozenSource, Item
 from evalsite.studies.records import counted
-from tests.batches import (
+from tests.support.batches import (
     arrive,
     exclude,
     finish,
@@ -58,7 +58,7 @@ def to_add(admin_client, batch):
 )
 def test_packets_hold_every_item_once_in_whole_seats_within_the_limit(sizes, limit):
     items = items_of(sizes)
-    packets = cut(items, limit)
+    packets = split_into_packets(items, limit)
     assert sorted(id(item) for packet in packets for item in packet) == sorted(map(id, items))
     for packet in packets:
         assert 0 < len(packet) <= limit
@@ -79,7 +79,7 @@ def test_packets_hold_every_item_once_in_whole_seats_within_the_limit(sizes, lim
     ],
 )
 def test_packets_are_as_few_and_as_even_as_they_can_be(sizes, limit, expected):
-    assert Counter(map(len, cut(items_of(sizes), limit))) == expected
+    assert Counter(map(len, split_into_packets(items_of(sizes), limit))) == expected
 
 
 def test_people_who_work_at_once_fill_the_places_exactly_and_share_all_their_items():
@@ -130,10 +130,10 @@ def test_whoever_fails_gold_does_the_whole_packet_and_is_replaced_up_to_the_cap(
 def test_a_screen_out_frees_its_packet_and_nobody_takes_the_test_in_vain():
     rules = Rules(practice=False, qualification_items=1, gold_every=0)
     batch = make_batch(records(1), items_a_person=2, raters=1, rules=rules)
-    failing, _, late = (flow.admit(batch) for _ in range(3))
-    assert (late := flow.proceed(late.token, step=0)).stage == "no_work"
-    assert finish(flow.proceed(failing.token, step=0), wrong).stage == "screened_out"
-    assert finish(flow.proceed(late.token, step=late.step)).rated == 2
+    failing, _, late = (lifecycle.admit(batch) for _ in range(3))
+    assert (late := lifecycle.proceed(late.token, step=0)).stage == "no_work"
+    assert finish(lifecycle.proceed(failing.token, step=0), wrong).stage == "screened_out"
+    assert finish(lifecycle.proceed(late.token, step=late.step)).rated == 2
 
 
 def test_a_reported_item_brings_another_person_until_it_is_withdrawn():

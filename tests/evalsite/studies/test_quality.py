@@ -1,16 +1,17 @@
 import pytest
 
+from evalsite.core.errors import InputError
+from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.protocol.rules import Conduct, Rules
 from evalsite.protocol.study_file import gold_table
 from evalsite.recruiting.pay import payment_rows
-from evalsite.studies import flow, gold, quality
-from evalsite.studies.deletions import mark_deletions, words_removed
+from evalsite.studies.annotation.deletions import mark_deletions, words_removed
+from evalsite.studies.assignment import lifecycle, quality_rules
+from evalsite.studies.launch import gold
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table, counted, exclusion_rows, judgment_rows
-from generation.errors import InputError
-from generation.files import OutputRecord, SourceRecord
 from generation.systems import Generated
-from tests.batches import (
+from tests.support.batches import (
     arrive,
     exclude,
     finish,
@@ -22,8 +23,8 @@ from tests.batches import (
     right,
     wrong,
 )
-from tests.questionnaires import INTERSECTION, REDUCTION
-from tests.uploads import upload
+from tests.support.questionnaires import INTERSECTION, REDUCTION
+from tests.support.uploads import upload
 
 pytestmark = pytest.mark.django_db
 STRICT = Rules(practice=False, gold_every=2, reoffers=1)
@@ -54,9 +55,9 @@ def test_an_override_needs_a_reason_is_logged_and_outlasts_the_rules():
     batch = make_batch(records(3, "a"), rules=STRICT, raters=1)
     person = finish(arrive(batch), wrong)
     with pytest.raises(InputError, match="reason"):
-        quality.override(annotator=person, excluded=False, reason=" ", by="pi")
-    quality.override(annotator=person, excluded=False, reason="The gold was unfair", by="pi")
-    flow.set_state(batch, Batch.State.CLOSED)
+        quality_rules.override(annotator=person, excluded=False, reason=" ", by="pi")
+    quality_rules.override(annotator=person, excluded=False, reason="The gold was unfair", by="pi")
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     assert (fresh(person).excluded, counted(batch)) == (False, 3)
     log = [(row["by"], row["reason"]) for row in exclusion_rows(batch)]
     assert log == [("rule", "missed 3 of 3 gold items"), ("researcher", "The gold was unfair")]
@@ -90,7 +91,7 @@ def test_correcting_the_last_gold_answer_lifts_the_exclusion_that_it_caused():
     person = finish(arrive(batch), wrong)
     last = person.judgments.latest("step")
     assert (person.excluded, last.status) == (True, "gold")
-    flow.correct(person.token, step=last.step, answers=right(last.item))
+    lifecycle.correct(person.token, step=last.step, answers=right(last.item))
     assert (fresh(person).excluded, counted(batch)) == (False, 3)
 
 
@@ -188,8 +189,8 @@ def test_deletions_are_found_in_other_scripts(sentence, output, gone, count):
 
 def test_people_who_report_everything_are_excluded_and_withdraw_nothing():
     batch = make_batch(records(3, "a"), rules=STRICT, raters=2)
-    for person in [flow.admit(batch) for _ in range(8)]:
-        person = flow.proceed(person.token, step=0)
+    for person in [lifecycle.admit(batch) for _ in range(8)]:
+        person = lifecycle.proceed(person.token, step=0)
         while not person.ended:
             person = report(person)
         assert person.excluded

@@ -9,12 +9,12 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from evalsite.recruiting import opening
+from evalsite.recruiting import batch_setup
 from evalsite.recruiting.pay import payment_rows
-from evalsite.studies import flow
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
 from evalsite.studies.records import counted, exclusion_rows
-from tests.batches import GOOD, arrive, finish, fresh, lapse
+from tests.support.batches import GOOD, arrive, finish, fresh, lapse
 
 RELEASED = [("studies", "0001_initial"), ("recruiting", "0001_initial")]
 
@@ -53,18 +53,18 @@ def test_running_batches_keep_their_answers_and_codes_and_can_be_finished(upgrad
 
     assert "Item 2" in client.get(at_work.link).text
     changed = {**GOOD, "grammaticality": "2"}
-    assert flow.correct(at_work.token, step=1, answers=changed) == "corrected"
+    assert lifecycle.correct(at_work.token, step=1, answers=changed) == "corrected"
     assert finish(at_work).rated == 4
     assert "Continue" in client.get(timed_out.link).text
-    assert finish(flow.proceed(timed_out.token, step=timed_out.step)).stage == "finished"
+    assert finish(lifecycle.proceed(timed_out.token, step=timed_out.step)).stage == "finished"
     while finish(arrive(batch)).rated:
         pass
     assert counted(batch) == batch.slots
-    assert opening.copy_batch(batch, name="again", pilot=False).packet_count == 3
+    assert batch_setup.copy_batch(batch, name="again", pilot=False).packet_count == 3
 
     paused = Batch.objects.get(name="paused")
     person = paused.annotators.get()
     lapse(person)
-    flow.set_state(paused, Batch.State.OPEN)
+    lifecycle.set_state(paused, Batch.State.OPEN)
     assert f"{paused.recruitment.key}/?new=1" in client.get(person.link).text
     assert finish(fresh(person)).rated == counted(paused) == 2

@@ -6,11 +6,11 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from evalsite.protocol.rules import Rules
-from evalsite.studies import flow
-from evalsite.studies.keys import keys
+from evalsite.studies.annotation.hotkeys import keys
+from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from tests import questionnaires
-from tests.batches import GOOD, arrive, finish, fresh, make_batch, rate, records, report
+from tests.support import questionnaires
+from tests.support.batches import GOOD, arrive, finish, fresh, make_batch, rate, records, report
 
 pytestmark = pytest.mark.django_db
 
@@ -58,7 +58,7 @@ def test_a_submit_that_the_database_fails_can_be_sent_again(client, monkeypatch)
 
     person = arrive(make_batch())
     with monkeypatch.context() as patch:
-        patch.setattr(flow, "answer", full_disk)
+        patch.setattr(lifecycle, "answer", full_disk)
         response = client.post(person.link, {"step": person.step, **GOOD})
     assert response.status_code == 503
     client.post(person.link, dict(re.findall(r'name="(\w+)" value="(\w+)"', response.text)))
@@ -84,7 +84,7 @@ def test_the_ending_gives_credit_and_a_code(client):
 def test_a_paused_batch_shows_no_item(client):
     batch = make_batch()
     person = arrive(batch)
-    flow.set_state(batch, Batch.State.PAUSED)
+    lifecycle.set_state(batch, Batch.State.PAUSED)
     html = client.get(person.link).text
     assert "paused" in html
     assert person.item.outputs[0] not in html
@@ -141,7 +141,7 @@ def test_a_submit_that_stalled_does_not_replace_the_one_that_was_sent_after_it(c
 def test_after_the_close_an_answer_is_stored_and_a_correction_is_refused_aloud(client):
     batch = make_batch()
     person = rate(arrive(batch))
-    flow.set_state(batch, Batch.State.CLOSED)
+    lifecycle.set_state(batch, Batch.State.CLOSED)
     assert "was not stored" in send(client, person, 1, "last/", grammaticality="2")
     page = send(client, person, 2)
     assert "closed before you could finish" in page
@@ -178,6 +178,6 @@ def test_time_in_a_pause_is_not_in_the_seconds(monkeypatch):
     person = arrive(batch)
     for seconds, state in [(5, "paused"), (600, "closed"), (600, "open"), (7, "paused")]:
         clock[0] += timedelta(seconds=seconds)
-        flow.set_state(batch, Batch.State(state))
+        lifecycle.set_state(batch, Batch.State(state))
     clock[0] += timedelta(seconds=60)
     assert rate(person).judgments.get().seconds == pytest.approx(12)

@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
-from generation.explain import kinds
-from generation.models import Corpus, Job, Output
+from evalsite.corpora.models import Corpus, Output
+from evalsite.jobs.models import Job
+from generation.explain import jobs
 from generation.systems import all_systems
 
 PAIR = ["The old ferry hit a terrier on Monday.", "The ferry hit a dog on Friday."]
@@ -12,7 +13,7 @@ PAIR = ["The old ferry hit a terrier on Monday.", "The ferry hit a dog on Friday
 @pytest.fixture(autouse=True)
 def quick_systems(monkeypatch):
     quick = {name: all_systems()[name] for name in ("segmented", "aligned-words")}
-    monkeypatch.setattr(kinds, "all_systems", lambda sentences: quick)
+    monkeypatch.setattr(jobs, "all_systems", lambda sentences: quick)
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_a_typed_pair_is_explained_by_a_job_on_the_interactive_queue(admin_clien
 
 def test_each_system_says_what_it_is_and_what_it_chose_from(admin_client, work, monkeypatch):
     systems = {name: all_systems()[name] for name in ("rewrite", "syntax", "beam", "hybrid")}
-    monkeypatch.setattr(kinds, "all_systems", lambda sentences: systems)
+    monkeypatch.setattr(jobs, "all_systems", lambda sentences: systems)
     url = explain(admin_client, "The bank may close in May.", "The old bank will close.").url
     work()
     page = admin_client.get(url).text
@@ -117,7 +118,7 @@ def test_coverage_leaves_out_a_source_without_a_union_and_names_it(admin_client,
 
 def test_coverage_with_no_union_at_all_fails(work, corpus):
     corpus.sources.update(extra={"union": ""})
-    kinds.start_coverage(corpus=corpus, systems=["other-sentence"])
+    jobs.start_coverage(corpus=corpus, systems=["other-sentence"])
     work()
     assert Job.objects.get().status == "failed"
 

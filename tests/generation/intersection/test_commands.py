@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 from django.core.management import call_command
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 
 
 @pytest.fixture

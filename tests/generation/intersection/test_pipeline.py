@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.intersection import hybrid, pipeline
 from generation.intersection.coverage import absorb, coverage
 from generation.intersection.lattice import Path, Phrase, Route
@@ -134,7 +134,7 @@ def test_another_process_gives_the_same_output():
 
 
 def test_the_manuals_example_runs():
-    manual = File(__file__).parents[3] / "docs/intersection.md"
+    manual = File(__file__).parents[3] / "docs/methods/intersection.md"
     (example,) = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.DOTALL)
     exec(example, {})
 

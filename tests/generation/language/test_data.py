@@ -16,7 +16,7 @@ from threading import Thread
 
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import conda, data, download, pieces, resources
 
 MODEL = "en_core_web_sm"

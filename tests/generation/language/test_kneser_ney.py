@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language import ngrams
 from generation.language.kneser_ney import write_arpa
 from generation.language.ngrams import NgramModel

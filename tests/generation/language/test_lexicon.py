@@ -1,6 +1,6 @@
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.language.lexicon import Lexicon, lexicon
 from generation.language.resources import folder
 from generation.language.wordnet import WordNet

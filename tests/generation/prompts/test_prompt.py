@@ -4,13 +4,13 @@ from threading import Barrier
 import pytest
 import tomli_w
 
-from generation.errors import InputError, Stop
-from generation.files import SourceRecord
-from generation.prompts.chat import Sampling, digest
-from generation.prompts.endpoint import Endpoint
+from evalsite.core.errors import InputError, Stop
+from evalsite.corpora.records import SourceRecord
+from evalsite.llm.chat import Sampling, digest
+from evalsite.llm.endpoint import Endpoint
 from generation.prompts.prompt import BUILT_IN, Prompt, read_prompt
-from tests.chat import KEY, Chat, completion, error
-from tests.mutations import mutated, survives
+from tests.support.chat import KEY, Chat, completion, error
+from tests.support.mutations import mutated, survives
 
 SOURCE = SourceRecord("1", ("A {sentence2} \\1.", "B."), {"Topic Name": "ships"})
 

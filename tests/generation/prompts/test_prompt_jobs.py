@@ -6,13 +6,19 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from generation import corpora, files, jobs, outputs, replies
-from generation.errors import InputError
-from generation.files import SourceRecord
-from generation.models import Job, Output, SavedPrompt
+from evalsite.core.errors import InputError
+from evalsite.core.models import Project
+from evalsite.core.scoping import within
+from evalsite.corpora import files, storage
+from evalsite.corpora.models import Output
+from evalsite.corpora.records import SourceRecord
+from evalsite.jobs import runner
+from evalsite.jobs.models import Job
+from evalsite.llm import replies
+from generation import generate_job
+from generation.models import SavedPrompt
 from generation.prompts.prompt import Prompt
-from generation.scope import Project, within
-from tests.chat import completion
+from tests.support.chat import completion
 
 pytestmark = pytest.mark.django_db
 SHOUT = Prompt.read({"name": "shout", "model": "m", "prompt": "say {sentence1}"})
@@ -20,10 +26,10 @@ SHOUT = Prompt.read({"name": "shout", "model": "m", "prompt": "say {sentence1}"}
 
 @pytest.fixture
 def corpus(monkeypatch):
-    monkeypatch.setattr(outputs, "CALLS_A_CHUNK", 4)
+    monkeypatch.setattr(generate_job, "CALLS_A_CHUNK", 4)
     monkeypatch.setenv("EVALSITE_CALLS", "2")
     sources = [SourceRecord(str(n), (f"text {n}", "b"), {}) for n in range(10)]
-    return corpora.create_corpus(name="c", sources=sources)
+    return storage.create_corpus(name="c", sources=sources)
 
 
 def after_replies(monkeypatch, count, then):
@@ -61,7 +67,7 @@ def test_the_form_counts_the_calls_the_job_the_tokens_and_a_rerun_is_free(
 @pytest.mark.parametrize("change", [{"model": "n"}, {"prompt": "{sentence1}"}, {"seed": 1}])
 def test_another_model_prompt_or_seed_is_asked_anew(chat, corpus, work, change):
     for prompt in (SHOUT, SHOUT.changed(**change), SHOUT.changed(name="renamed")):
-        outputs.generate(corpus=corpus, prompts=[prompt])
+        generate_job.generate(corpus=corpus, prompts=[prompt])
         work()
     assert len(chat.asked) == 20
 
@@ -72,24 +78,24 @@ def test_a_wrong_key_stops_the_job_with_one_message_that_lacks_it(
     caplog.set_level(logging.INFO)
     with monkeypatch.context() as wrong:
         wrong.setenv("OPENAI_API_KEY", "sk-wrong")
-        job = outputs.generate(corpus=corpus, prompts=[SHOUT])
+        job = generate_job.generate(corpus=corpus, prompts=[SHOUT])
         work()
     job.refresh_from_db()
     assert (job.state, len(chat.asked), job.failures.count()) == ("failed", 2, 0)
     page = admin_client.get(job.get_absolute_url()).text
     assert page.count("does not accept the key") == 1
     assert "sk-wrong" not in page + caplog.text
-    jobs.resume(job)
+    runner.resume(job)
     work()
     assert Output.objects.count() == 10
 
 
 def test_cancelling_stops_the_calls_and_resuming_repeats_none(chat, corpus, work, monkeypatch):
-    job = outputs.generate(corpus=corpus, prompts=[SHOUT])
-    after_replies(monkeypatch, 1, lambda: jobs.cancel(job))
+    job = generate_job.generate(corpus=corpus, prompts=[SHOUT])
+    after_replies(monkeypatch, 1, lambda: runner.cancel(job))
     work()
     assert len(chat.asked) == 2
-    jobs.resume(job)
+    runner.resume(job)
     work()
     assert (len(chat.asked), Output.objects.count()) == (10, 10)
 
@@ -98,7 +104,7 @@ def test_a_worker_that_dies_loses_only_the_calls_under_way(chat, corpus, work, m
     def die():
         raise SystemExit
 
-    job = outputs.generate(corpus=corpus, prompts=[SHOUT])
+    job = generate_job.generate(corpus=corpus, prompts=[SHOUT])
     after_replies(monkeypatch, 3, die)
     with pytest.raises(SystemExit):
         work()
@@ -116,7 +122,7 @@ def test_with_no_endpoint_the_admin_says_how_to_set_one(corpus, admin_client, mo
     admin_client.post(form, {"prompts": row.pk})
     admin_client.post(row.get_absolute_url(), {**SHOUT.settings, "name": "shout", "try": ""})
     with pytest.raises(InputError, match="OPENAI_BASE_URL"):
-        outputs.generate(corpus=corpus, prompts=[SHOUT])
+        generate_job.generate(corpus=corpus, prompts=[SHOUT])
     assert not Job.objects.exists()
 
 
@@ -141,7 +147,7 @@ def test_a_prompt_is_written_and_tried_in_the_admin(chat, corpus, admin_client, 
 
 
 def test_a_prompt_is_first_offered_a_corpus_that_has_its_columns(chat, corpus, admin_client):
-    single = corpora.create_corpus(name="single", sources=[SourceRecord("1", ("One.",), {})])
+    single = storage.create_corpus(name="single", sources=[SourceRecord("1", ("One.",), {})])
     for start, fitting in (("intersection", corpus), ("reduction", single)):
         page = admin_client.get(reverse("generation:add_prompt"), {"from": start})
         assert f'value="{fitting.pk}" selected' in page.text
@@ -153,13 +159,13 @@ def test_a_mistyped_endpoint_is_refused_before_a_job_starts(corpus, monkeypatch,
     with pytest.raises(
         InputError, match=r"^OPENAI_BASE_URL is no address. Check its host and port"
     ):
-        outputs.generate(corpus=corpus, prompts=[SHOUT])
+        generate_job.generate(corpus=corpus, prompts=[SHOUT])
 
 
 def test_from_file_to_file_the_settings_travel_with_the_outputs(
     chat, tmp_path, capsys, monkeypatch
 ):
-    monkeypatch.setattr("generation.printing.migrate", lambda: None)
+    monkeypatch.setattr("generation.file_to_file.migrate", lambda: None)
     chat.answer = lambda text: "Short."
     (file := tmp_path / "in.txt").write_text("One long one.\nAnother long one.\n")
     for calls in ("2 calls", "no call"):
@@ -168,13 +174,13 @@ def test_from_file_to_file_the_settings_travel_with_the_outputs(
         assert calls in printed.err
     assert [row["system"] for row in csv.DictReader(io.StringIO(printed.out))] == ["mine"] * 2
     (saved := tmp_path / "out.csv").write_text(printed.out)
-    corpus = corpora.import_outputs(name="c", records=files.read_outputs(saved))
+    corpus = storage.import_outputs(name="c", records=files.read_outputs(saved))
     assert corpus.runs.get().settings["model"] == "m"
     assert corpus.runs.get().settings["prompt"].startswith("Shorten a sentence")
 
 
 def test_another_project_learns_nothing_from_the_stored_replies(chat, corpus, work):
-    outputs.generate(corpus=corpus, prompts=[SHOUT]), work()
+    generate_job.generate(corpus=corpus, prompts=[SHOUT]), work()
     requests = SHOUT.requests(source.record for source in corpus.sources.all())
     with within(Project.objects.create(name="Other").pk):
         assert replies.forecast(requests) == "10 calls"

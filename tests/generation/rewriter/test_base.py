@@ -8,9 +8,9 @@ from threading import Thread
 
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.rewriter import adapter, base
-from tests.servers import EVALSITE
+from tests.support.servers import EVALSITE
 
 FETCH = "from generation.rewriter import base; print(base.folder())"
 

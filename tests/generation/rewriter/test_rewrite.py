@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.rewriter import rewrite
 from generation.systems import get_system
 

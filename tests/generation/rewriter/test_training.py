@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.rewriter import adapter, base, examples, model, prompts
 
 PAIR = ("The ferry sank near Oslo.", "A ferry sank on Monday.")

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from evalsite.core.errors import InputError
 from generation import interface
-from generation.errors import InputError
 from generation.intersection.verified import generate
 from generation.rewriter import rewrite, verified
 

@@ -5,7 +5,7 @@ import pytest
 from reduction.mining.cases import Case, Example, find_examples
 from reduction.mining.news import Pair
 from reduction.mining.sentence import parse
-from tests.reduction.builders import PRESSURE, PRESSURE_SHORT, tagged
+from tests.support.reduction_builders import PRESSURE, PRESSURE_SHORT, tagged
 
 
 def deleted(*pair):

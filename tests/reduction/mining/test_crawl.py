@@ -6,7 +6,7 @@ import pytest
 
 from reduction.mining.crawl import crawl
 from reduction.mining.fetching import Fetcher, FetchError, Limits, is_public
-from tests.reduction.web import ARTICLE, STORY, Reply, news_site, rss
+from tests.support.news_site import ARTICLE, STORY, Reply, news_site, rss
 
 QUICK = Limits(pause=0)
 

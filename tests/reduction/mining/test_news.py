@@ -1,8 +1,8 @@
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from reduction.mining.news import Document, Pair, read_material
-from tests.uploads import upload
+from tests.support.uploads import upload
 
 
 def test_a_folder_of_text_files_and_tables_is_read(tmp_path):

@@ -7,7 +7,7 @@ from reduction.mining.news import Pair
 from reduction.mining.sentence import parse
 from reduction.rules.guarded import Guarded, learn_guarded
 from reduction.rules.rule import Rule
-from tests.reduction.builders import stories
+from tests.support.reduction_builders import stories
 
 EAGER = Rule((), 9, weight=5)
 LONG = (

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from reduction.mining.cases import Case
 from reduction.rules.induction import PAPER, Bias, induce, is_valid
 from reduction.rules.literals import chunk_pattern, describe
-from tests.reduction.builders import PRESSURE, tagged
+from tests.support.reduction_builders import PRESSURE, tagged
 
 ATTRIBUTES = ["|X|", "Lc", "L1.tag", "Xc", "X1.tag", "Rc", "R1.word"]
 CASES = st.lists(st.tuples(*[st.sampled_from("aab")] * len(ATTRIBUTES)), min_size=5, max_size=30)

@@ -7,7 +7,7 @@ from reduction.rules.paper import (
     tag_score,
 )
 from reduction.rules.rule import Rule
-from tests.reduction.builders import PRESSURE, example, tagged
+from tests.support.reduction_builders import PRESSURE, example, tagged
 
 FOR_CONGRESS = Rule((("Lc", "VP"), ("X2.tag", "NN"), ("R1.word", "to")), 6, sizes={2: 6})
 MASSIVE = Rule((("L1.tag", "DT"), ("X1.tag", "JJ"), ("Rc", "NP")), 10, sizes={1: 10})

@@ -1,5 +1,5 @@
 from reduction.rules import prolog
-from tests.reduction.builders import PRESSURE, example
+from tests.support.reduction_builders import PRESSURE, example
 
 
 def test_a_case_is_written_as_in_the_paper():

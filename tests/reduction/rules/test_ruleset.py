@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from reduction.mining.sentence import parse
 from reduction.rules import prolog
 from reduction.rules.application import Reducer
@@ -11,8 +11,8 @@ from reduction.rules.rule import Rule
 from reduction.rules.ruleset import RuleSet
 from reduction.rules.spans import Tree, optional_spans
 from reduction.rules.tree_literals import can_hold, describe
-from tests.mutations import mutated, survives
-from tests.uploads import upload
+from tests.support.mutations import mutated, survives
+from tests.support.uploads import upload
 
 # Files like this one are in users' hands, so it must stay readable as it is.
 VERSION_1 = """{"format": "evalsite-rules", "version": 1, "confidence": 0.7,

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from evalsite.core.commands import add_columns, add_project, in_project
+from evalsite.core.errors import InputError
 from evalsite.protocol.library import usual_name
 from evalsite.results.commands import TableCommand
 from evalsite.results.imports.files import read_study
@@ -11,9 +13,7 @@ from evalsite.results.imports.judges import read_judges
 from evalsite.results.pooling import pool
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import Study
-from evalsite.studies.custom import find_questionnaire
-from generation.commands import add_columns, add_project, in_project
-from generation.errors import InputError
+from evalsite.studies.questionnaires import find_questionnaire
 
 
 class Command(TableCommand):

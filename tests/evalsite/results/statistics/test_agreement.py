@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 from sklearn.metrics import cohen_kappa_score
 
-from tests.evalsite.results.rows import report
-from tests.questionnaires import own
+from tests.support.questionnaires import own
+from tests.support.rating_rows import report
 
 LABELS = [0, 1, 2, 3]
 

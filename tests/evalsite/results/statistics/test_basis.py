@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from evalsite.results.exports import papers
+from evalsite.results.exports import paper_table
 from evalsite.results.exports.methods import methods_paragraph
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study
-from tests.evalsite.results.rows import output, report, systems
-from tests.questionnaires import own
+from tests.support.questionnaires import own
+from tests.support.rating_rows import output, report, systems
 
 SCALE = {"answers": [1, 2, 3, 4, 5]}
 
@@ -28,7 +28,7 @@ def rated(system, sources, answers="123", people="pq", **more):
 def told(rows, *, include_excluded=False, **questions):
     study = Study("study", Scoring(own(q=SCALE, **questions)), lambda: rows)
     found = study.report(include_excluded=include_excluded)
-    return found, papers.caption(found), methods_paragraph(study, found)
+    return found, paper_table.caption(found), methods_paragraph(study, found)
 
 
 def kappa(found):
@@ -75,7 +75,7 @@ def test_too_few_sources_for_any_test_to_succeed_are_said_to_be(names, enough):
 
 def test_a_system_that_lacks_outputs_has_them_counted():
     found, caption, methods = told(rated("a", range(10)) + rated("b", range(7)))
-    headings, rows = papers.main_table(found)
+    headings, rows = paper_table.main_table(found)
     assert (headings[-1], [row[-1].text for row in rows]) == ("Missing", ["0", "3"])
     assert "the rows rest on different sources" in caption
     assert "left out as missing: 3 of b." in methods
@@ -91,7 +91,7 @@ def test_a_scale_that_was_seldom_answered_has_its_own_counts():
         2,
         1,
     ]
-    _, [[_, whole, part, _]] = papers.main_table(found)
+    _, [[_, whole, part, _]] = paper_table.main_table(found)
     assert (whole.detail[-1], part.detail[-3:]) == ("]", "n=2")
     assert "their number as n" in caption
     assert "2 of 20 for a" in methods
@@ -190,5 +190,5 @@ def test_an_imagined_tie_is_told_of_its_own_question_and_in_the_methods():
     assert "imagined tie" in row["clear_note"]
     assert "imagined tie" not in row["close_note"]
     assert row["close_low"] < row["close"]
-    for text in (papers.caption(found), methods_paragraph(study, found)):
+    for text in (paper_table.caption(found), methods_paragraph(study, found)):
         assert text.count("imagined tie") == text.count("For “clear: strength”, some systems") == 1

@@ -8,8 +8,8 @@ from scipy import stats
 
 from evalsite.results.statistics.bootstrap import holm
 from evalsite.results.statistics.daggers import daggers
-from tests.evalsite.results.rows import crowd, output, report, systems
-from tests.questionnaires import own
+from tests.support.questionnaires import own
+from tests.support.rating_rows import crowd, output, report, systems
 
 
 def fluency_tests(found):

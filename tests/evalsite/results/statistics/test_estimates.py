@@ -4,12 +4,12 @@ import pytest
 from pytest import approx
 from scipy.stats import hmean
 
+from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
 from evalsite.results.statistics.report import TABLES, Report
 from evalsite.results.statistics.scoring import Scoring
-from generation.errors import InputError
-from tests.evalsite.results.rows import crowd, output, report, systems
-from tests.questionnaires import INTERSECTION, REDUCTION, own
+from tests.support.questionnaires import INTERSECTION, REDUCTION, own
+from tests.support.rating_rows import crowd, output, report, systems
 
 
 @pytest.mark.parametrize(

@@ -7,18 +7,18 @@ import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
+from evalsite.core.errors import InputError
+from evalsite.core.tables import NamedBytes
 from evalsite.protocol.library import builtin
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.results import judge_section
 from evalsite.results.imports.judged import judged_study
 from evalsite.results.imports.judges import read_judges
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study
-from generation.errors import InputError
-from generation.tables import NamedBytes
-from tests.mutations import mutated, survives
+from evalsite.results.views import judge_section
+from tests.support.mutations import mutated, survives
 
 SYSTEMS, SOURCES, PEOPLE = "abcd", 60, 3
 RANDOM = np.random.default_rng(0)

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from tests.evalsite.results.rows import report, systems
-from tests.questionnaires import own
+from tests.support.questionnaires import own
+from tests.support.rating_rows import report, systems
 
 SLIDER = own(q={"kind": "slider"})
 

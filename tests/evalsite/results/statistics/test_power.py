@@ -9,8 +9,8 @@ from evalsite.results.statistics.power import (
     smallest_difference,
 )
 from evalsite.results.statistics.scoring import Scoring
-from tests.evalsite.results.rows import crowd, report
-from tests.questionnaires import INTERSECTION, REDUCTION
+from tests.support.questionnaires import INTERSECTION, REDUCTION
+from tests.support.rating_rows import crowd, report
 
 BATCH = {"sources": 80, "raters": 3, "annotators": 1000, "systems": 2}
 

@@ -7,10 +7,10 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
+from evalsite.core.errors import InputError
 from evalsite.results.statistics.preferences import APART, UNBEATEN
-from generation.errors import InputError
-from tests.evalsite.results.rows import report, systems
-from tests.questionnaires import PREFERENCE
+from tests.support.questionnaires import PREFERENCE
+from tests.support.rating_rows import report, systems
 
 STRENGTHS = {"a": 0.9, "b": 0.0, "c": -0.4}
 

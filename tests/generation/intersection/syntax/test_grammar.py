@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generation.errors import InputError
+from evalsite.core.errors import InputError
 from generation.intersection.syntax import generate
 from tests.generation.intersection.syntax.outputs import outputs, words
 

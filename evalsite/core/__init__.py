@@ -1,0 +1,1 @@
+"""What every other part uses: errors, validation, tables, project scoping and bulk writes."""

@@ -1,0 +1,118 @@
+"""What all of the project's commands share."""
+
+import argparse
+import fcntl
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from evalsite.core.errors import InputError
+from evalsite.core.models import Project, find_project
+from evalsite.core.scoping import within
+
+
+class Command(BaseCommand):
+    """Shows an InputError as one message. With `uses_database`, it first migrates, and then
+    works in the project that --project names, unless it is for the `whole_installation`."""
+
+    uses_database = False
+    whole_installation = False
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+
+    def create_parser(self, *args: Any, **options: Any) -> CommandParser:
+        parser = super().create_parser(*args, **options)
+        if self.uses_database and not self.whole_installation:
+            add_project(parser)
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if not self.uses_database:
+            return super().execute(*args, **options)
+        if self.whole_installation:
+            migrate()
+            return super().execute(*args, **options)
+        with in_project(options.get("project")):
+            try:
+                return super().execute(*args, **options)
+            except InputError as error:
+                # A query that was read halfway must end before Django closes the connection.
+                traceback.clear_frames(error.__traceback__)
+                if options.get("project") is None and len(both := Project.objects.all()[:2]) > 1:
+                    error.add_note(f"This ran in the project “{both[0]}”; --project names another.")
+                raise
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except InputError as error:
+            # A note is advice that only suits the command line, such as a flag.
+            gap = "\n" if "\n" in str(error) else " "
+            sys.exit(gap.join([f"Error: {error}", *getattr(error, "__notes__", ())]))
+        except OperationalError as error:
+            sys.exit(f"Error: the database cannot be used: {error}")
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except BrokenPipeError:  # The reader, such as `head`, has had enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def say(self, message: str) -> None:
+        """A message for the person, on standard error."""
+        self.stderr.write(message, style_func=str)
+
+
+def add_out(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="write a .csv, .tsv, .xlsx or .jsonl file instead"
+    )
+
+
+def add_project(parser: CommandParser) -> None:
+    parser.add_argument("--project", metavar="NAME", help="by default, the first project")
+
+
+class _Columns(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: Any = None) -> None:
+        ours, equals, theirs = (part.strip() for part in value.partition("="))
+        if not (ours and equals):
+            parser.error(f"--column takes our name and the file's, as in id=number, not “{value}”")
+        namespace.columns = {**namespace.columns, ours: theirs}
+
+
+def add_columns(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--column",
+        action=_Columns,
+        dest="columns",
+        default={},
+        metavar="OURS=YOURS",
+        help="what the file calls one of our columns; may be repeated",
+    )
+
+
+def migrate() -> None:
+    with (settings.HOME / "migrate.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def in_project(name: str | None) -> Iterator[None]:
+    """Migrate, and work in the project of this name, or else in the first."""
+    migrate()
+    with within(find_project(name)):
+        yield

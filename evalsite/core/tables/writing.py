@@ -1,0 +1,109 @@
+"""Writing tables, a row at a time, so that memory stays flat."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from evalsite.core.errors import InputError
+from evalsite.core.tables import formulas
+
+Rows = Iterable[Mapping[str, Any]]
+XLSX_ROWS = 1_048_576
+XLSX_CELL_LENGTH = 32_767
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def _cells(columns: Sequence[str], rows: Rows, escape: bool) -> Iterator[Sequence[Any]]:
+    lines = chain([columns], ([row.get(column) for column in columns] for row in rows))
+    if not escape:
+        return lines
+    return ([formulas.escape(c) if isinstance(c, str) else c for c in line] for line in lines)
+
+
+def csv_lines(
+    columns: Sequence[str], rows: Rows, *, escape: bool = True, delimiter: str = ","
+) -> Iterator[str]:
+    """CSV in pieces of many rows. None is an empty cell."""
+    lines = _cells(columns, rows, escape)
+    while piece := list(islice(lines, 500)):
+        buffer = io.StringIO()
+        csv.writer(buffer, delimiter=delimiter, lineterminator="\n").writerows(piece)
+        yield buffer.getvalue()
+
+
+def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
+    from openpyxl import Workbook  # Slow to import, and most files are text.
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def cell(value: Any, column: str, number: int) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = _NOT_IN_XML.sub(" ", value)
+        if formulas.unescape(text) != text:  # The reader would take its own apostrophe for ours.
+            text = formulas.escape(text)
+        if len(text.encode("utf-16-le")) > 2 * XLSX_CELL_LENGTH:
+            raise InputError(
+                f"A cell of a workbook holds at most {XLSX_CELL_LENGTH:,} characters, and the "
+                f"{column[:50]} of row {number} has more. Ask for CSV."
+            )
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # Or else "=1" would be a formula, and "#N/A" an error.
+        if formulas.escape(text) != text:
+            made.quotePrefix = True  # It then stays text when somebody edits it.
+        return made
+
+    try:
+        for number, line in enumerate(_cells(columns, rows, escape=False), 1):
+            if number > XLSX_ROWS:
+                raise InputError(f"A sheet holds at most {XLSX_ROWS:,} rows. Ask for CSV.")
+            sheet.append([cell(*each, number) for each in zip(line, columns, strict=True)])
+    finally:
+        book.save(file)  # Only this removes the sheet's temporary file.
+
+
+def check_destination(out: Path) -> None:
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"Cannot write {out}: give a file in a folder that exists.")
+
+
+@contextmanager
+def writing_to(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {error.filename or out}: {error.strerror}.") from error
+
+
+def write_table(columns: Sequence[str], rows: Rows, out: Path | None = None) -> None:
+    """Write CSV to standard output as it is, or to a file in the format that its name gives."""
+    if out is None:
+        sys.stdout.writelines(csv_lines(columns, rows, escape=False))
+        return
+    suffix = out.suffix.lower()
+    check_destination(out)
+    # The rows may still fail, and then whatever stood at `out` must stay.
+    with tempfile.TemporaryFile() as draft:
+        if suffix == ".xlsx":
+            write_xlsx(columns, rows, draft)
+        elif suffix == ".jsonl":
+            for line in islice(_cells(columns, rows, escape=True), 1, None):
+                record = json.dumps(dict(zip(columns, line, strict=True)), ensure_ascii=False)
+                draft.write(f"{record}\n".encode())
+        else:
+            pieces = csv_lines(columns, rows, delimiter="\t" if suffix == ".tsv" else ",")
+            draft.writelines(piece.encode() for piece in pieces)
+        draft.seek(0)
+        with writing_to(out), out.open("wb") as file:
+            shutil.copyfileobj(draft, file)

@@ -1,0 +1,1 @@
+"""Corpora, their sources and outputs, and the files that bring them."""

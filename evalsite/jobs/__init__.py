@@ -1,0 +1,1 @@
+"""Background jobs in leased chunks, and the workers that run them."""

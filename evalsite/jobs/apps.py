@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class JobsConfig(AppConfig):
+    name = "evalsite.jobs"
+
+    def ready(self) -> None:
+        import evalsite.jobs.errands  # noqa: F401 - It registers its kind of job.

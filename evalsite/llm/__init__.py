@@ -1,0 +1,1 @@
+"""The client for a chat endpoint, and the cache of its replies."""

@@ -1,0 +1,1 @@
+"""Prolific's API: drafting a study and reading its statuses."""

@@ -1,0 +1,1 @@
+"""The forms for importing, planning and pooling."""

@@ -1,0 +1,1 @@
+"""Serving the site: its processes, its address and its limits on requests."""

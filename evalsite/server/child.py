@@ -1,0 +1,42 @@
+"""One of the processes that `serve` keeps alive: `web FD` or `worker QUEUE`."""
+
+import os
+import signal
+import socket
+import sys
+import warnings
+from threading import Thread
+
+
+def web(descriptor: str) -> None:
+    from evalsite.wsgi import application  # This sets Django up, so it comes first.
+
+    # isort: split
+    from evalsite.server.web import serve
+
+    # Beside a thread that reads a large file, an annotator's waits this long at each query.
+    sys.setswitchinterval(0.001)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Requests under way may then finish.
+    serve(application, socket.socket(fileno=int(descriptor)))
+
+
+def worker(queue: str) -> None:
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    from evalsite.celery import app
+
+    # Celery's advice to root is a flag that this command does not have.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
+
+    options = ["--pool", "solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--queues", queue, *options])
+
+
+def stop_with_parent() -> None:
+    """The parent holds the other end of standard input, so even its kill -9 shows here."""
+    os.read(0, 1)
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    Thread(target=stop_with_parent, daemon=True).start()
+    {"web": web, "worker": worker}[sys.argv[1]](sys.argv[2])

@@ -1,0 +1,1 @@
+"""What an annotator's screen shows. These modules use no database."""

@@ -1,0 +1,1 @@
+"""Who rates which item, and which of their answers count."""

@@ -1,0 +1,1 @@
+"""From outputs and a design to a batch's items and packets."""

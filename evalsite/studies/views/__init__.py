@@ -1,0 +1,1 @@
+"""The annotator's pages, and the admin's questionnaire editor."""

@@ -1,0 +1,87 @@
+"""The admin's page on which a questionnaire is written, beside a preview of it."""
+
+import tomllib
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from evalsite.core.admin_pages import admin_page
+from evalsite.core.errors import InputError
+from evalsite.core.forms import field_errors
+from evalsite.core.validation import within
+from evalsite.protocol.kinds import all_kinds
+from evalsite.protocol.library import builtins, read_questionnaire, wording_of
+from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.protocol.study_file import to_toml
+from evalsite.studies.annotation import screens
+from evalsite.studies.models import CustomQuestionnaire
+
+START = '''title = "Rate a text"
+instructions = """
+Read each text, and answer the questions. You can use **Markdown** here.
+"""
+# The columns to show above the output. Without this line: the source's sentences.
+# show = ["source", "reference"]
+'''
+SOURCE = "The harbour ferry was cancelled on Friday morning because of strong winds."
+OUTPUTS = ("The ferry was cancelled because of strong winds.", "Friday's ferry did not sail.")
+
+
+def parse(definition: str) -> Questionnaire:
+    with within("The questionnaire"):
+        return read_questionnaire(tomllib.loads(definition)).ready()
+
+
+class QuestionnaireForm(forms.ModelForm):
+    class Meta:
+        model = CustomQuestionnaire
+        fields = ["name", "definition"]
+        help_texts = {"name": "Use this name in the launch form and in study files."}
+        widgets = {"definition": forms.Textarea({"rows": 26, "spellcheck": "false"})}
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if name.casefold() in builtins() and name != self.instance.name:
+            raise forms.ValidationError("A built-in questionnaire has this name.")
+        return name
+
+    def clean_definition(self) -> str:
+        definition = self.cleaned_data["definition"].replace("\r\n", "\n") + "\n"
+        with field_errors():
+            parse(definition)
+        return definition
+
+
+def edit(request: HttpRequest, stored: CustomQuestionnaire) -> HttpResponse:
+    if "preview" in request.POST:
+        return _preview(request, request.POST.get("definition", ""))
+    title = f"The questionnaire {stored}" if stored.pk else "Write a questionnaire"
+    if not stored.pk:
+        base = request.GET.get("based_on", "")
+        stored.definition = (
+            to_toml(wording_of(base)) if base in builtins() else START + _sample("scale")
+        )
+    form = QuestionnaireForm(request.POST or None, instance=stored)
+    if form.is_valid():
+        messages.success(request, f"Saved. Choose {form.save()} when you launch a batch.")
+        return redirect("admin:studies_customquestionnaire_change", stored.pk)
+    samples = {kind: _sample(kind) for kind in all_kinds()}
+    context = {"form": form, "samples": samples, "builtins": builtins()}
+    return admin_page(request, "studies/editor.html", title, stored=stored, **context)
+
+
+def _sample(kind: str) -> str:
+    return f'\n[questions.my_{kind}]\nkind = "{kind}"\n{all_kinds()[kind].sample}\n'
+
+
+def _preview(request: HttpRequest, definition: str) -> HttpResponse:
+    try:
+        asked = parse(definition)
+    except InputError as error:
+        return render(request, "studies/preview.html", {"error": error}, status=400)
+    texts = dict.fromkeys(asked.shown or (["source"] if asked.show is None else []), SOURCE)
+    texts |= zip(asked.output_columns, OUTPUTS, strict=False)
+    practice = (("practice", screens.solved(asked, each)) for each in asked.practice)
+    return render(request, "studies/preview.html", screens.preview(asked, [texts], practice))

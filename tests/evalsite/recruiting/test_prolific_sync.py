@@ -1,0 +1,148 @@
+"""Drafts and statuses, against a stand-in for Prolific."""
+
+import pytest
+
+from evalsite.protocol.rules import Rules
+from evalsite.recruiting.models import Recruitment
+from evalsite.recruiting.prolific import client, sync
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.models import Batch
+from tests.support.batches import finish, fresh, join, on_prolific, rate
+from tests.support.prolific import TOKEN, Prolific, error
+from tests.support.servers import Rater, Site, wait_until
+
+
+@pytest.fixture
+def prolific(start, settings):
+    stand_in = start(lambda: Prolific(page_size=2))
+    settings.PROLIFIC_URL, settings.PROLIFIC_TOKEN = stand_in.url, TOKEN
+    return stand_in
+
+
+@pytest.fixture
+def batch(db):
+    rules = Rules(practice=False, qualification_items=1, gold_every=0)
+    return on_prolific(items_a_person=6, rules=rules)
+
+
+@pytest.fixture
+def press(admin_client, batch):
+    return lambda button: admin_client.post(
+        f"/admin/batches/{batch.pk}/prolific/{button}/", follow=True
+    )
+
+
+def a_minute_passes():
+    Recruitment.objects.update(asked_at=None)
+
+
+def test_without_a_token_there_is_no_button(admin_client, batch, press):
+    assert "Create the draft" not in admin_client.get(batch.get_absolute_url()).text
+    assert press("draft").status_code == 404
+
+
+def test_the_button_makes_one_draft_with_the_pages_figures(prolific, admin_client, batch, press):
+    assert "Create the draft" in admin_client.get(batch.get_absolute_url()).text
+    assert "The draft is on Prolific" in press("draft").text
+    page = press("draft").text
+    [study] = prolific.studies.values()
+    assert study["id"] in page
+    assert TOKEN not in page
+    # 2 minutes and 7 pages of 20 seconds make 5 minutes, at £9 an hour. The test takes 3.
+    figures = ("total_available_places", "estimated_completion_time", "reward")
+    assert [study[name] for name in figures] == [18, 5, 75]
+    assert study["external_study_url"].startswith(f"{batch.recruitment.link}?PROLIFIC_PID={{{{%")
+    actions = {code["code"]: code["actions"][0] for code in study["completion_codes"]}
+    assert {end: actions[code]["action"] for end, code in batch.recruitment.codes.items()} == {
+        "finished": "MANUALLY_REVIEW",
+        "cut_short": "MANUALLY_REVIEW",
+        "screened_out": "FIXED_SCREEN_OUT_PAYMENT",
+        "no_consent": "REQUEST_RETURN",
+        "no_work": "REQUEST_RETURN",
+    }
+    assert actions[batch.recruitment.codes["screened_out"]]["fixed_screen_out_reward"] == 45
+
+
+@pytest.mark.parametrize(
+    ("trouble", "message"),
+    [
+        ("stall", "did not answer"),
+        (error(400, {"reward": ["<Too low>"]}), "&lt;Too low&gt;"),
+        ((401, {"message": "No", "detail": "Invalid token."}), "401: Invalid token."),
+        ((502, b"<html>"), "502: Bad Gateway"),
+        ((201, b"<html>"), "not in the form"),
+    ],
+)
+def test_a_draft_that_fails_says_why_and_another_try_leaves_exactly_one(
+    prolific, press, monkeypatch, trouble, message
+):
+    prolific.trouble[1] = trouble
+    with monkeypatch.context() as patch:
+        patch.setattr(client, "TIMEOUT_SECONDS", 1)
+        assert message in press("draft").text
+    assert not Recruitment.objects.get().study_id
+    press("draft")
+    assert list(prolific.studies) == [Recruitment.objects.get().study_id]
+
+
+def test_statuses_come_in_page_by_page_once_a_minute_until_the_close(prolific, batch, press):
+    press("draft")
+    people = [finish(join(batch, 0)), *(rate(join(batch, n), 2) for n in range(1, 5))]
+    for n, status in enumerate(["AWAITING REVIEW", "ACTIVE", "TIMED-OUT", "ACTIVE", "RETURNED"]):
+        prolific.submit(n, status)
+    next(iter(prolific.studies.values()))["total_available_places"] = 25
+    for _ in range(2):
+        sync.fetch_due()
+    assert len(prolific.requests) == 2 + 1 + 4
+    assert [fresh(p).departure for p in people] == ["other", "", "timed_out", "", "returned"]
+    assert Recruitment.objects.get().places == 25
+
+    lifecycle.set_state(batch, Batch.State.CLOSED)
+    a_minute_passes()
+    sync.fetch_due()
+    assert len(prolific.requests) == 7
+    assert press("fetch").context["approve"] == ["p0"]
+    assert [r for r in prolific.requests if r[0] != "GET"] == [("POST", "/api/v1/studies/")]
+
+
+@pytest.mark.parametrize(
+    "trouble", ["stall", error(429, "Slow down."), error(404, "Gone."), (200, {"results": [1]})]
+)
+def test_a_page_that_fails_changes_nothing_shows_and_is_asked_for_again(
+    prolific, admin_client, batch, press, monkeypatch, trouble
+):
+    press("draft")
+    person = join(batch, 0)
+    for n in range(3):
+        prolific.submit(n, "RETURNED")
+    prolific.trouble[4] = trouble
+    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
+    for failed in (True, False):
+        a_minute_passes()
+        sync.fetch_due()
+        assert ("last request failed" in admin_client.get(batch.get_absolute_url()).text) == failed
+        assert fresh(person).withdrew != failed
+
+
+def test_an_empty_page_also_ends_the_list(prolific, batch, press):
+    press("draft")
+    prolific.submit(0, "ACTIVE")
+    prolific.trouble[4] = (200, {"results": [], "meta": {"count": 1}})
+    assert press("fetch").context["result"].unknown == [("s0", "p0", "ACTIVE")]
+
+
+def test_a_real_worker_fetches_statuses_by_itself(start, tmp_path):
+    prolific = start(Prolific)
+    site = start(lambda: Site(tmp_path, PROLIFIC_URL=prolific.url, PROLIFIC_TOKEN=TOKEN))
+    site.run("migrate")
+    script = (
+        "from tests.support.batches import on_prolific;"
+        "from evalsite.recruiting.prolific import sync;"
+        "sync.create_draft(recruitment := on_prolific().recruitment); print(recruitment.key)"
+    )
+    key = site.run("shell", "--verbosity", 0, "--command", script).strip()
+    site.serve("--no-worker")
+    rater = Rater(f"{site.url}/join/{key}/?PROLIFIC_PID=p0&SESSION_ID=s0")
+    prolific.submit(0, "RETURNED")
+    site.start("worker", "--queue", "interactive")
+    assert wait_until(lambda: rater.load() or "you have withdrawn" in rater.page)
