@@ -3,6 +3,7 @@
 import fcntl
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,16 +15,33 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 Advance = Callable[[float], None]
 
+SECONDS_BETWEEN_LINES = 10
+
+
+class _Lines:
+    """Progress for a log or a pipe, in which a bar cannot be redrawn."""
+
+    def __init__(self, description: str, total: float | None) -> None:
+        self.description, self.total, self.done = description, total, 0.0
+        self.printed_at = time.monotonic()
+
+    def advance(self, amount: float) -> None:
+        self.done += amount
+        if amount and time.monotonic() - self.printed_at >= SECONDS_BETWEEN_LINES:
+            share = f"{min(self.done / self.total, 1):.0%}" if self.total else f"{self.done:,.0f}"
+            print(f"{self.description}: {share} done", file=sys.stderr, flush=True)
+            self.printed_at = time.monotonic()
+
 
 @contextmanager
 def progress_bar(
     description: str, total: float | None, *, fleeting: bool = False
 ) -> Iterator[Advance]:
-    """Show a bar, and give the function that advances it. A fleeting one leaves no trace."""
+    """Show a bar, and give the function that advances it. A fleeting one vanishes at the end."""
     if not sys.stderr.isatty():
         if not fleeting:
             print(f"{description}…", file=sys.stderr, flush=True)
-        yield lambda amount: None
+        yield _Lines(description, total).advance
         return
     from rich.console import Console
     from rich.markup import escape

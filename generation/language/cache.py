@@ -2,6 +2,7 @@
 
 import fcntl
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,12 @@ def staging(task: str) -> Iterator[Path]:
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with (cache / f"{task}.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                waiting = f"Waiting for another process, which is downloading or preparing {task}…"
+                print(waiting, file=sys.stderr, flush=True)
+                fcntl.flock(lock, fcntl.LOCK_EX)
             shutil.rmtree(folder, ignore_errors=True)  # Left by a process that was killed.
             folder.mkdir(mode=0o755)  # NLTK uses no folder that a group can write to.
             try:

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 import subprocess
 
 import pytest
+from django.core.management import get_commands
 
 from tests.support.servers import EVALSITE, Site
 
@@ -68,3 +70,13 @@ def test_a_refusal_halfway_through_a_query_is_one_message_too(tmp_path):
     site.run("import_outputs", outputs, "--corpus", "c")
     with pytest.raises(RuntimeError, match=r"^Error: A cell of a workbook [^\n]*\n$"):
         site.run("outputs", "c", "--out", tmp_path / "outputs.xlsx")
+
+
+def test_help_lists_each_of_our_commands_and_none_of_djangos(tmp_path):
+    site = Site(tmp_path / "home")
+    listed = re.findall(r"^  (\w+) +[A-Z]", site.run("--help"), re.MULTILINE)
+    ours = ("evalsite", "generation", "reduction")
+    names = {name for name, app in get_commands().items() if app.startswith(ours)}
+    assert sorted(listed) == sorted(names - {"dumpdata"})  # Ours only amends Django's.
+    assert not site.home.exists()
+    assert "flush" in site.run("help", "--commands").split()
