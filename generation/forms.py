@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -13,13 +14,14 @@ from evalsite.corpora.models import Corpus
 from evalsite.llm import endpoint
 from evalsite.llm.replies import forecast
 from generation.catalogue import DEFAULT
+from generation.generate_job import OPTION_MODELS
 from generation.models import SavedPrompt
 from generation.prompts.prompt import Prompt
 from generation.systems import all_systems
 
 # By the number of sentences a source: makers of the form fields whose values reach the systems as
 # keywords. A model instance is passed as its primary key.
-OPTION_FIELDS: dict[int, dict[str, Callable[[], forms.Field]]] = {0: {}, 1: {}, 2: {}}
+OPTION_FIELDS: dict[int, dict[str, Callable[[], forms.Field]]] = defaultdict(dict)
 
 
 class GenerateForm(forms.Form):
@@ -56,6 +58,17 @@ class GenerateForm(forms.Form):
             "outputs replace those of the same name; give another name to keep both. Batches "
             "keep theirs.",
         )
+
+    def clean(self) -> None:
+        """Refuse a chosen row, such as a rule set, that none of the chosen systems would use."""
+        if self.errors:
+            return
+        options, offered = self.options(), all_systems(self.corpus.sentences)
+        for option in OPTION_MODELS.keys() & options.keys():
+            users = [name for name, each in offered.items() if option in each.settings(**options)]
+            if options[option] and not set(users) & set(self.cleaned_data["systems"]):
+                cause = f"None of the chosen systems uses this. Choose one of {', '.join(users)}"
+                self.add_error(option, f"{cause}, or leave this out.")
 
     def _label(self, pk: str) -> str:
         """It reads the whole corpus, so it is made only when the form is shown."""

@@ -30,7 +30,6 @@ def rule_set_field() -> forms.Field:
     return forms.ModelChoiceField(
         RuleSet.objects.all(),
         required=False,
-        initial=RuleSet.objects.first,
         empty_label="The built-in rule set",
         error_messages={"invalid_choice": "There is no rule set %(value)s."},
         help_text="For guarded, rules and cases. To use your own, learn one from a collection, or "

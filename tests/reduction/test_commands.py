@@ -10,6 +10,7 @@ from evalsite.corpora import storage
 from evalsite.corpora.models import Corpus
 from evalsite.corpora.records import SourceRecord
 from generation import systems
+from reduction import models
 from reduction.rules.ruleset import BUILT_IN, RuleSet
 from tests.support.reduction_builders import news_csv
 
@@ -70,13 +71,30 @@ def test_too_little_news_gives_the_count_at_each_stage_and_spares_the_old_rules(
     assert out.read_text() == "earlier"
 
 
-def test_reduce_needs_no_rule_set_and_names_the_better_system(folder, capsys):
-    call_command("reduce", folder / "sentences.csv")
+@pytest.mark.parametrize(("rules", "system"), [(False, "trim"), (True, "guarded")])
+def test_reduce_runs_trim_unless_it_is_given_rules(folder, capsys, rules, system):
+    flags = ["--rules", folder / "rules.json"] if rules else []
+    call_command("reduce", folder / "sentences.csv", *flags)
     printed = capsys.readouterr()
     (row,) = csv.DictReader(io.StringIO(printed.out))
-    assert row["system"] == "guarded" and "approved" in row["output"]
+    assert row["system"] == system and "approved" in row["output"]
     assert int(row["words_removed"]) > 0
-    assert "--system trim" in printed.err
+    assert "--system" not in printed.err
+
+
+def test_a_chosen_rule_set_is_never_ignored(admin_client, folder):
+    row = models.RuleSet.objects.create(
+        name="r", data=RuleSet.load(folder / "rules.json").to_json()
+    )
+    corpus = storage.create_corpus(name="c", sources=[SourceRecord("1", (SENTENCE,), {})])
+    form = reverse("generation:generate", args=[corpus.pk])
+    assert admin_client.get(form).context["form"]["rule_set"].value() is None
+    refused = admin_client.post(form, {"systems": "trim", "rule_set": row.pk})
+    assert "None of the chosen systems uses this" in refused.text
+    with pytest.raises(InputError, match=r"^--rule-set: None of the chosen systems"):
+        call_command("generate", "c", "--system=trim", f"--rule-set={row.pk}")
+    call_command("generate", "c", f"--rule-set={row.pk}")
+    assert corpus.runs.get().settings == {"system": "guarded", "rule_set": str(row), "ratio": None}
 
 
 @pytest.mark.parametrize("words", [5, 8, 12])
