@@ -111,6 +111,7 @@ def power(random, crowd, curve, arguments, people):
             pilot_variances(pilot, SCORING),
             sources=arguments.sources,
             raters=RATERS,
+            views=2,
             annotators=people,
             systems=2,
         )

@@ -15,10 +15,10 @@ MAX_SEED = 2**32 - 1
 class Plan:
     """Stored as `dataclasses.asdict` of it.
 
-    `mean` combines a source's two premises into its validity. `drop_outlier` drops the answer
+    `mean` combines the views of a source into its validity. `drop_outlier` drops the answer
     furthest from its group's mean. `oracle` names the systems of the oracle combination.
     `intervals` is their method: percentiles of the bootstrap, smoothed towards both ends of the
-    scale or plain.
+    scale or plain. `measure` names the one that ranks the systems; by default it is the first.
     """
 
     seed: int = 0
@@ -26,6 +26,7 @@ class Plan:
     drop_outlier: bool = False
     oracle: tuple[str, ...] = ()
     intervals: str = INTERVALS[0]
+    measure: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.seed, int) or not 0 <= self.seed <= MAX_SEED:

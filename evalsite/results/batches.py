@@ -11,23 +11,26 @@ from evalsite.recruiting.reporting import facts
 from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.pooling import pool
+from evalsite.results.statistics.ratings import FEWEST_VIEWS
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.statistics.table import Table
 from evalsite.results.stored_judges import judges_of
 from evalsite.results.study import Study, text_columns
 from evalsite.studies import records
-from evalsite.studies.models import Annotator, Batch, Judgment
+from evalsite.studies.models import Annotator, Batch, Judgment, find_batch
 
 
 def batch_study(batch: Batch) -> Study:
     scoring = _scoring(batch)
+    counts_deletions = records.counts_deletions(batch.questionnaire, views=batch.views)
     return Study(
         batch.name,
         scoring,
         judgments=partial(records.judgment_rows, batch),
         text_columns=[*text_columns(batch.questionnaire), *batch.columns],
         details=[
-            *records.DETAILS * records.counts_deletions(batch.questionnaire, views=batch.views),
+            *(records.DETAILS if counts_deletions else ()),
+            *(["premise_count"] if batch.views > FEWEST_VIEWS else []),
             "seconds",
         ],
         items=partial(records.item_rows, batch),
@@ -70,6 +73,18 @@ def pooled_study(found: Sequence[Batch | ImportedRatings]) -> Study:
         raise InputError(f"“{twice[0]}” is named twice.")
     studies = [batch_study(e) if isinstance(e, Batch) else imported_study(e) for e in found]
     return pool(studies, known=[persons(e) if isinstance(e, Batch) else {} for e in found])
+
+
+def named_study(names: Sequence[str]) -> Study:
+    """The batches or imported ratings of these names, scored together."""
+    return pooled_study(list(map(_find, names)))
+
+
+def _find(name: str) -> Batch | ImportedRatings:
+    imported = ImportedRatings.objects.filter(name=name).first()
+    if imported and not Batch.objects.filter(name=name).exists():
+        return imported
+    return find_batch(name)
 
 
 def drafted_scoring(batch: Batch) -> Scoring:

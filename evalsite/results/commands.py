@@ -18,6 +18,7 @@ from evalsite.results.exports.formats import FIGURES, figure
 from evalsite.results.study import RECORDS, Study
 
 PLAN = ("mean", "drop_outlier", "oracle", "seed", "intervals")
+SUFFIXES = ("csv", "tsv", "xlsx", "jsonl", *FIGURES, "zip")
 
 
 class TableCommand(Command):
@@ -28,7 +29,7 @@ class TableCommand(Command):
             type=Path,
             metavar="FILE",
             help="write a .csv, .tsv, .xlsx or .jsonl file instead; for the table systems also "
-            ".tex, .md, or a plot as .svg or .pdf; .zip writes the bundle",
+            ".tex, .md, or a plot as .svg, .pdf or .png; .zip writes the bundle",
         )
         parser.add_argument(
             "--include-excluded", action="store_true", help="count excluded judgments too"
@@ -36,7 +37,7 @@ class TableCommand(Command):
         plan = parser.add_argument_group(
             "the plan", "By default, the one that was fixed at launch."
         )
-        plan.add_argument("--mean", choices=MEANS, help="how two premises give a validity")
+        plan.add_argument("--mean", choices=MEANS, help="how a source's premises give its validity")
         plan.add_argument(
             "--drop-outlier", action=BooleanOptionalAction, help="drop each group's largest outlier"
         )
@@ -59,6 +60,11 @@ class TableCommand(Command):
             self.say(note)
         name, out = options["table"] or "systems", options["out"]
         suffix = out.suffix.lower()[1:] if out else ""
+        if out and suffix not in SUFFIXES:
+            raise InputError(
+                f"Cannot tell the format of {out.name}. End its name in one of: "
+                f"{', '.join(f'.{each}' for each in SUFFIXES)}."
+            )
         if suffix == "zip":
             write_bundle(study, archive := io.BytesIO())
             return _save(out, archive.getvalue())

@@ -4,7 +4,7 @@ from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.batches import batch_study
 from evalsite.results.statistics import power
 from evalsite.results.statistics.estimates import bounds
-from evalsite.results.statistics.ratings import collect
+from evalsite.results.statistics.ratings import FEWEST_VIEWS, collect
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.studies.models import Batch
 
@@ -17,15 +17,22 @@ def detectable_difference(
     annotators: int,
     systems: int,
     pilot: Batch | None,
+    views: float | None = None,
 ) -> float | None:
     """In the questionnaire's first measure, with 80% power; None if none that it allows would do.
 
-    The variances are a pilot's if it had the same questionnaire and enough ratings.
+    The variances are a pilot's if it had the same questionnaire and enough ratings. `views` is
+    the mean number that a source has: by default two, if the questionnaire has views.
     """
     if (variances := _variances(pilot, questionnaire)) is None:
         return None
     difference = power.smallest_difference(
-        variances, sources=sources, raters=raters, annotators=annotators, systems=systems
+        variances,
+        sources=sources,
+        raters=raters,
+        annotators=annotators,
+        systems=systems,
+        views=views or (FEWEST_VIEWS if questionnaire.views else 1),
     )
     lowest, highest = bounds(questionnaire.all_measures[0], questionnaire)
     return difference if difference is not None and difference <= highest - lowest else None

@@ -5,7 +5,13 @@ from evalsite.results.exports import latex, paper_table
 from evalsite.results.statistics.report import Report
 
 TEXT = "text/plain; charset=utf-8"
-FIGURES = {"tex": TEXT, "md": TEXT, "svg": "image/svg+xml", "pdf": "application/pdf"}
+FIGURES = {
+    "tex": TEXT,
+    "md": TEXT,
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "png": "image/png",
+}
 
 
 def figure(report: Report, table: str, suffix: str) -> bytes:

@@ -46,6 +46,8 @@ STYLE: dict[Any, Any] = {
     "xtick.color": "#6b7280",
     "ytick.left": False,
 }
+UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+DOTS_AN_INCH = 300
 _drawing = Lock()  # The style is global while it applies.
 
 
@@ -53,11 +55,16 @@ def plot(name: str, report: Report, suffix: str) -> bytes:
     """Of the table `systems` or `distributions`."""
     with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A browser has fonts of its own.
-        lettering = Lettering(embedded=suffix == "pdf")
+        lettering = Lettering(embedded=suffix != "svg")
         figure = (_scores if name == "systems" else _distributions)(report, lettering)
         _set_fonts(figure, lettering)
-        undated = {"Date" if suffix == "svg" else "CreationDate": None}
-        figure.savefig(file := io.BytesIO(), format=suffix, metadata=undated, bbox_inches="tight")
+        figure.savefig(
+            file := io.BytesIO(),
+            format=suffix,
+            metadata=UNDATED[suffix],
+            dpi=DOTS_AN_INCH,
+            bbox_inches="tight",
+        )
     return file.getvalue()
 
 

@@ -16,7 +16,7 @@ class PlanForm(forms.Form):
     """Another analysis than the planned one. It counts as sent when the query has a seed."""
 
     mean = forms.ChoiceField(
-        label="Score over the two premises",
+        label="Score over the premises",
         choices=[(mean, f"{mean} mean") for mean in MEANS],
         required=False,
     )

@@ -17,12 +17,11 @@ import numpy as np
 
 from .estimates import Estimate
 from .ratings import Floats, Ratings
-from .sources import divide
+from .sources import NEGLIGIBLE, divide
 
 RESAMPLES = 2000
 ALPHA = 0.05
 WEIGHTS_AT_ONCE = 2_000_000
-NEGLIGIBLE = 1e-12
 IMAGINED_SOURCES = 0.5
 
 

@@ -69,7 +69,7 @@ class Scores:
     def __init__(self, ratings: Ratings, scoring: Scoring) -> None:
         self.ratings, self._questionnaire = ratings, scoring.questionnaire
         self._measures = {measure.name: measure for measure in self._questionnaire.all_measures}
-        if not self._questionnaire.compares_views and 2 not in ratings.premise:
+        if not self._questionnaire.compares_views and not ratings.has_views:
             scoring = replace(scoring, premises=scoring.premises or 1)
         self._z: dict[str, tuple[Floats, Ints]] = {}
         self.by_source = {

@@ -22,7 +22,8 @@ JUDGMENT_DEVIATION = 0.3
 @dataclass(frozen=True)
 class Variances:
     """What one source, one rater an item on one source, and one annotator's taste each add to the
-    variance of the difference between two systems, on a questionnaire's first measure."""
+    variance of the difference between two systems, on a questionnaire's first measure. `rater` is
+    for a source with one view: each further view brings as many judgments again."""
 
     source: float
     rater: float
@@ -35,9 +36,8 @@ def assumed_variances(scoring: Scoring) -> Variances | None:
     for first in questionnaire.all_measures[:1]:
         lowest, highest = bounds(first, questionnaire)
         if first.statistic == "mean" and isfinite(twice_squared := 2 * (highest - lowest) ** 2):
-            views = scoring.premises or len(questionnaire.views) or 1
             return Variances(
-                twice_squared * OUTPUT_DEVIATION**2, twice_squared * JUDGMENT_DEVIATION**2 / views
+                twice_squared * OUTPUT_DEVIATION**2, twice_squared * JUDGMENT_DEVIATION**2
             )
     return None
 
@@ -53,7 +53,8 @@ def pilot_variances(ratings: Ratings, scoring: Scoring) -> Variances | None:
     # With one system, take a rival to vary as much, and independently.
     times = 1 if estimates else 2
     estimates = estimates or [scores.estimate(name, systems[0])]
-    raters = len(ratings.once()) / len(np.unique(ratings.item))
+    views = len(np.unique([ratings.source, ratings.premise], axis=1).T) / len(set(ratings.source))
+    raters = views * len(ratings.once()) / len(np.unique(ratings.item))
     found = []
     for estimate in estimates:
         spread = design.spread(estimate)
@@ -67,17 +68,25 @@ def pilot_variances(ratings: Ratings, scoring: Scoring) -> Variances | None:
 
 
 def smallest_difference(
-    variances: Variances, *, sources: int, raters: int, annotators: int, systems: int
+    variances: Variances,
+    *,
+    sources: int,
+    raters: int,
+    annotators: int,
+    systems: int,
+    views: float = 1,
 ) -> float | None:
-    """Detected 80% of the time, at the strictest level that Holm's correction can ask for."""
+    """Detected 80% of the time, at the strictest level that Holm's correction can ask for.
+    `views` is the mean number that a source has."""
     if systems < 2 or sources < 2 or raters < 1:
         return None
     alpha = ALPHA / comb(systems, 2)
     if smallest_p(sources) > alpha:
         return None
-    by_source = (variances.source + variances.rater / raters) / sources
+    noise = variances.rater / (raters * views)
+    by_source = (variances.source + noise) / sources
     by_annotator = variances.annotator / max(annotators, 1)
-    unshrunk = by_annotator + variances.rater / raters / sources
+    unshrunk = by_annotator + noise / sources
     freedom = degrees_of_freedom(by_source, by_annotator, unshrunk, sources, annotators)
     errors = critical_value(freedom, alpha) + critical_value(freedom, 2 * (1 - POWER))
     return errors * sqrt(by_source + by_annotator)

@@ -18,7 +18,7 @@ Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 MISSING = -1
-PREMISES = 3  # None, the first and the second.
+FEWEST_VIEWS = 2
 MAX_OUTPUTS = 5_000_000
 COUNTS = COUNT_COLUMNS
 
@@ -55,8 +55,8 @@ class Ratings:
     Three arrays have a column a question: the answers as `written`, their `scores` or NaN, and in
     `answers` their options' positions or MISSING. Where an item has two outputs, `system` is on
     side A and `rival` on side B; otherwise `rival` is MISSING. `premise` is the view, or 0 where
-    none is given. `counts` has the columns of COUNTS. Names and rows are sorted, so that no figure
-    depends on the order of a file.
+    none is given, and `premise_count` the number of views that its source has. `counts` has the
+    columns of COUNTS. Names and rows are sorted, so that no figure depends on the order of a file.
     """
 
     sources: Sequence[str]
@@ -66,6 +66,7 @@ class Ratings:
     source: Ints
     system: Ints
     premise: Ints
+    premise_count: Ints
     annotator: Ints
     item: Ints
     excluded: Flags
@@ -78,6 +79,10 @@ class Ratings:
 
     def __len__(self) -> int:
         return len(self.source)
+
+    @property
+    def has_views(self) -> bool:
+        return bool((self.premise > 1).any())
 
     def take(self, rows: Ints | Flags) -> "Ratings":
         columns: dict[str, Any] = {
@@ -127,6 +132,7 @@ def collect(rows: Iterable[Mapping[str, Any]], scoring: Scoring) -> Ratings:
         *item_columns(questionnaire),
         "annotator",
         "excluded",
+        "premise_count",
         *COUNTS,
         *(["repeat"] if pairwise else []),
     ]
@@ -148,12 +154,15 @@ def collect(rows: Iterable[Mapping[str, Any]], scoring: Scoring) -> Ratings:
     annotators, annotator = _codes(columns["annotator"])
     nobody = int(annotators[:1] == [""])  # Sorted first, and given the ties of equal texts.
     premise = np.array([int(value or 0) for value in columns["premise"]], np.intp)
+    stated = np.array([int(value or 0) for value in columns["premise_count"]], np.intp)
+    views = np.full(len(sources), FEWEST_VIEWS)
+    np.maximum.at(views, source, np.maximum(premise, stated))
     # Without an item's number, each system's output, or each two systems', is an item of its own.
     labels, label = _codes([value or "" for value in columns["item"]])
     unnumbered = np.array([not text for text in labels], bool)[label]
     own = np.where(unnumbered, np.sort([system, rival], axis=0) + 1, 0)
     repeat = [int(n or 1) for n in columns["repeat"]] if pairwise else 0 * source
-    key = (source * PREMISES + premise) * len(labels) + label
+    key = (source * (premise.max(initial=0) + 1) + premise) * len(labels) + label
     for part in (*own, np.asarray(repeat, np.intp)):
         key = np.unique(key, return_inverse=True)[1] * (part.max(initial=0) + 1) + part
     _, first, item = np.unique(key, return_index=True, return_inverse=True)
@@ -175,7 +184,7 @@ def collect(rows: Iterable[Mapping[str, Any]], scoring: Scoring) -> Ratings:
     tied = order[~asked[order]]
     ratings = Ratings(
         *(sources, systems, annotators[nobody:], items),
-        *(source, system, premise, annotator - nobody, item),
+        *(source, system, premise, views[source], annotator - nobody, item),
         excluded=np.array(list(map(bool, columns["excluded"])), bool),
         answers=answers,
         counts=np.array([columns[name] for name in COUNTS], float).T,

@@ -181,7 +181,7 @@ class Report:
         if not len(self.ratings):
             return ["There are no judgments to count."]
         left_out = self.by_system.left_out
-        lacking = "a premise's judgments" if 2 in self.ratings.premise else "judgments"
+        lacking = "a premise's judgments" if self.ratings.has_views else "judgments"
         rival = ", or none to set against it" if self.scoring.questionnaire.pairwise else ""
         notes = {
             "incomplete": f"Sources that lack {lacking} are counted as incomplete and left out.",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictBool
 
@@ -17,7 +17,12 @@ from evalsite.protocol.stored import upgraded
 VERSION = 2
 
 
-StoredPlan = Annotated[Plan, BeforeValidator(Plan.completed)]
+def _upgraded_plan(stored: Any) -> Any:
+    """Files of version 1 name no method for the intervals, which were all plain percentiles."""
+    return {"intervals": "percentile", **stored} if isinstance(stored, Mapping) else stored
+
+
+StoredPlan = Annotated[Plan, BeforeValidator(_upgraded_plan)]
 
 
 class StoredScoring(Model):
@@ -28,7 +33,7 @@ class StoredScoring(Model):
     plan: StoredPlan
     planned: dict[Text, Count]
     empty: dict[Text, Count]
-    premises: Literal[1, 2] | None = None
+    premises: Annotated[int, Field(strict=True, ge=1, le=6)] | None = None
     interim: StrictBool = False
     simulated: StrictBool = False
     frozen_plan: StoredPlan | None = None
@@ -49,11 +54,12 @@ class Scoring:
     """Of a batch's `sources`, `planned` counts for each system those to be rated, and `empty` and
     `unchanged` those that it left so. `rules` counts matching rules, and all its sentences.
 
-    `premises` is the number of views a source, where that is known. `frozen_plan` is the plan at
-    launch, which `plan` may depart from. Ratings from elsewhere have none, so once their plan is
-    changed they keep the `default_plan` that they came with. A batch that was closed unfinished has
-    `closed_at`: the judgments that it had, and those that were planned. Where models rated in
-    place of people, `judges` has their names, each with the systems to which it is partial.
+    `premises` is the largest number of views that a source has, where that is known. `frozen_plan`
+    is the plan at launch, which `plan` may depart from. Ratings from elsewhere have none, so once
+    their plan is changed they keep the `default_plan` that they came with. A batch that was closed
+    unfinished has `closed_at`: the judgments that it had, and those that were planned. Where models
+    rated in place of people, `judges` has their names, each with the systems to which it is
+    partial.
     """
 
     questionnaire: Questionnaire

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .ratings import PREMISES, Flags, Floats, Ints, Ratings
+from .ratings import Flags, Floats, Ints, Ratings
 from .scoring import Scoring
 
 SMALLEST_GROUP_WITH_AN_OUTLIER = 3
+NEGLIGIBLE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -27,28 +28,33 @@ class SourceScores:
 def score_sources(
     ratings: Ratings, scoring: Scoring, given: Floats, *, mean: str | None
 ) -> SourceScores:
-    """Average each view's scores and combine the two by `mean`, or with None pool them all."""
+    """Average each view's scores and combine the views by `mean`, or with None pool them all."""
     score, weight = np.nan_to_num(given), (~np.isnan(given)).astype(float)
     shape = len(ratings.sources), len(ratings.systems)
     units = shape[0] * shape[1]
     unit = ratings.source * shape[1] + ratings.system
-    by_premise = unit * PREMISES + ratings.premise
-    group = by_premise if mean else unit * PREMISES
+    # A grid has a row for each output. Column 0 is for judgments that name no view.
+    width = int(ratings.premise.max(initial=0)) + 1
+    by_premise = unit * width + ratings.premise
+    group = by_premise if mean else unit * width
 
-    seen = np.bincount(by_premise, weight if mean else None, units * PREMISES)
-    complete = _complete(seen.reshape(units, PREMISES) > 0, scoring.premises)
+    seen = np.bincount(by_premise, weight if mean else None, units * width).reshape(-1, width) > 0
+    needed = np.ones(units, np.intp)
+    if scoring.premises != 1:
+        needed[unit] = ratings.premise_count
+    complete = seen[:, 0] | (seen.sum(axis=1) >= needed)
     if scoring.plan.drop_outlier:
         weight = _without_outliers(group, score, weight)
-    size = np.bincount(group, weight, units * PREMISES)
-    means = divide(np.bincount(group, weight * score, units * PREMISES), size)
-    grid, present = means.reshape(units, PREMISES), size.reshape(units, PREMISES) > 0
+    size = np.bincount(group, weight, units * width)
+    means = divide(np.bincount(group, weight * score, units * width), size)
+    grid, present = means.reshape(units, width), size.reshape(units, width) > 0
     value = _combine(grid, present, mean)
 
     # A row's pull is the change that leaving it out would make. The slope will not do for the
     # harmonic mean: at 0 it is flat, and annotators' biases would seem smaller than they are.
     rest, without = size[group] - weight, grid[unit]
     moved = divide(weight * (score - means[group]), rest)
-    without[np.arange(len(unit)), group % PREMISES] -= moved
+    without[np.arange(len(unit)), group % width] -= moved
     change = value[unit] - _combine(without, present[unit], mean)
     share = divide(weight, np.bincount(unit, weight, units)[unit])
     pull = change * divide(rest, size[group]) + share * means[group]
@@ -78,18 +84,15 @@ def divide(top: np.ndarray, bottom: np.ndarray) -> Floats:
     return np.divide(top, bottom, out=zeros, where=bottom != 0)
 
 
-def _complete(seen: Flags, premises: int | None) -> Flags:
-    if premises == 1:
-        return np.asarray(seen.any(axis=1))
-    return seen[:, 0] | (seen[:, 1] & seen[:, 2])
-
-
 def _combine(means: Floats, present: Flags, mean: str | None) -> Floats:
-    value = divide(means.sum(axis=1), present.sum(axis=1))
-    if mean == "harmonic":
-        both = present[:, 1] & present[:, 2]
-        value[both] = harmonic(means[both, 1], means[both, 2])
-    return value
+    """Each row's mean over the views that are `present`. A harmonic mean is 0 if any view is."""
+    ones = np.ones(means.shape[1])
+    count = present @ ones
+    if mean != "harmonic":
+        return divide(means @ ones, count)
+    positive = means > NEGLIGIBLE
+    reciprocals = np.divide(1, means, out=np.zeros(means.shape), where=positive)
+    return np.where(positive @ ones < count, 0.0, divide(count, reciprocals @ ones))
 
 
 def harmonic(first: Floats, second: Floats) -> Floats:

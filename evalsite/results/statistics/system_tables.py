@@ -38,7 +38,7 @@ FEW_PEOPLE = (
     f"Where a score has fewer than {FEW_ANNOTATORS} annotators, its interval allows only roughly "
     "for how others would rate."
 )
-POOLED = "Judgments that name no premise are pooled, so their score is no mean over two premises."
+POOLED = "Judgments that name no premise are pooled, so their score is no mean over the premises."
 CAVEATS = (POOLED, NO_SCORE, ONE_SOURCE, NO_WIDTH, NO_SPREAD, ONE_PERSON, FEW_PEOPLE)
 
 # A measure and a system, or a measure and two systems for their difference.
@@ -230,10 +230,10 @@ class SystemTables:
     @property
     def left_out(self) -> dict[str, str]:
         """The headings of those `counts` of unrated sources that any system has."""
-        unparted = self.means and not self.scoring.unchanged  # Earlier batches counted them as one.
+        counted_apart = self.scoring.unchanged or not self.means
         headings = {
             "incomplete": "Incomplete",
-            "empty": "Empty or unchanged" if unparted else "Empty",
+            "empty": "Empty" if counted_apart else "Empty or unchanged",
             "unchanged_outputs": "Unchanged",
             "missing_outputs": "Missing",
         }

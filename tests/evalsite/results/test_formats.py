@@ -80,6 +80,10 @@ def test_a_pdf_has_fonts_that_publishers_accept():
     assert b"/Type3" not in pdf
 
 
+def test_a_png_is_a_picture():
+    assert figure(REPORT, "systems", "png").startswith(b"\x89PNG")
+
+
 def test_other_tables_have_no_plot():
     with pytest.raises(InputError, match=r"does not come as \.svg"):
         figure(REPORT, "items", "svg")

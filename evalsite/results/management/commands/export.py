@@ -2,12 +2,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.results.batches import pooled_study
+from evalsite.results.batches import named_study
 from evalsite.results.commands import TableCommand
-from evalsite.results.models import ImportedRatings
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import RECORDS
-from evalsite.studies.models import Batch, find_batch
 
 
 class Command(TableCommand):
@@ -21,11 +19,4 @@ class Command(TableCommand):
         self.add_table_arguments(parser, (*RECORDS, *TABLES, *SPECIAL_TABLES))
 
     def handle(self, *args: Any, names: list[str], **options: Any) -> None:
-        self.write(pooled_study(list(map(_find, names))), options)
-
-
-def _find(name: str) -> Batch | ImportedRatings:
-    imported = ImportedRatings.objects.filter(name=name).first()
-    if imported and not Batch.objects.filter(name=name).exists():
-        return imported
-    return find_batch(name)
+        self.write(named_study(names), options)

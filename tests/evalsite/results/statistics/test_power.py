@@ -37,8 +37,8 @@ def test_a_pilot_of_pure_noise_puts_the_variance_down_to_raters(systems):
     pilot = report(crowd(0, sources=400, systems=systems), mean="arithmetic")
     found = pilot_variances(pilot.ratings, pilot.scoring)
     one_answer = stats.tvar([0, 0.5, 1, 1], ddof=0)
-    # Twice over for two systems, and halved by the two premises.
-    assert found.rater == approx(one_answer, rel=0.15)
+    # Twice over for two systems.
+    assert found.rater == approx(2 * one_answer, rel=0.15)
     assert found.source < found.rater / 10
 
 

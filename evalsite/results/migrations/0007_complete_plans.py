@@ -1,0 +1,21 @@
+"""The plans of early imports name no method for the intervals, which were plain percentiles."""
+
+import json
+
+from django.db import migrations
+
+
+def complete_plans(apps, schema_editor):
+    imports = apps.get_model("results", "ImportedRatings")._base_manager
+    for pk, text in list(imports.values_list("pk", "scoring")):
+        scoring = json.loads(text)
+        for key in ("plan", "frozen_plan", "default_plan"):
+            if scoring.get(key) is not None:
+                scoring[key].setdefault("intervals", "percentile")
+        imports.filter(pk=pk).update(scoring=json.dumps(scoring, ensure_ascii=False))
+
+
+class Migration(migrations.Migration):
+    dependencies = [("results", "0006_platform_models")]
+
+    operations = [migrations.RunPython(complete_plans, migrations.RunPython.noop)]
