@@ -24,7 +24,7 @@ from evalsite.core.scoping import within
 from evalsite.core.signals import rows_deleted
 from evalsite.jobs.models import Chunk, Job
 
-JOBS, INTERACTIVE = QUEUES = ("jobs", "interactive")
+JOBS, UPLOADS, INTERACTIVE = QUEUES = ("jobs", "uploads", "interactive")
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 5
 TASK = "evalsite.run_chunk"
@@ -138,7 +138,9 @@ def can_resume(job: Job) -> bool:
 
 def needing(things: QuerySet[Any]) -> list[Job]:
     """The jobs that could still finish, but not without these things."""
-    unfinished = Job.objects.filter(queue=JOBS).exclude(state=Job.State.DONE).defer("result")
+    unfinished = (
+        Job.objects.exclude(queue=INTERACTIVE).exclude(state=Job.State.DONE).defer("result")
+    )
     return [
         job
         for job in unfinished

@@ -153,7 +153,7 @@ def test_the_admin_says_so_while_no_worker_is_alive(admin_client):
 
 
 def test_a_command_that_does_the_work_itself_is_not_said_to_wait(job, system, admin_client, work):
-    Worker.objects.create(queue=runner.INTERACTIVE, seen_at=timezone.now())
+    worker.watch_once([runner.UPLOADS, runner.INTERACTIVE], idle=False)
     seen = [admin_client.get(url := reverse("jobs:workers")).text]
     system.before.append(lambda: seen.append(admin_client.get(url).text))
     work()

@@ -22,7 +22,7 @@ class Command(commands.Command):
         action.add_argument("--resume", type=int, metavar="ID")
 
     def handle(self, *, cancel: int | None, resume: int | None, **_: Any) -> None:
-        listed = Job.objects.filter(queue=runner.JOBS)
+        listed = Job.objects.exclude(queue=runner.INTERACTIVE)
         if pk := cancel or resume:
             listed = listed.filter(pk=pk)
             if (job := listed.first()) is None:
