@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-fast lint
 
 install: .venv/installed
 
@@ -20,6 +20,9 @@ test: install
 	@# Each process has a core. Ordered by their number of tests, the slowest files would come last.
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
 		--no-loadscope-reorder $(ARGS)
+
+test-fast:
+	$(MAKE) test ARGS="-m 'not slow' $(ARGS)"
 
 lint: install
 	$(BIN)/ruff check .

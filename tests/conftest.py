@@ -7,6 +7,14 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# How a test shows that it needs a browser, another process or a model. Others say so by a mark.
+SLOW_FIXTURES = {"browser", "live_server", "site", "start"}
+SLOW_NAMES = {"Site", "subprocess"}
+SLOW_FOLDERS = (
+    *(f"tests/generation/{name}/" for name in ("explain", "intersection", "language", "rewriter")),
+    "tests/reduction/",
+)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
@@ -63,7 +71,9 @@ def browser():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & {
-            *item.fixturenames
-        }:
+        fixtures = set(item.fixturenames)
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & fixtures:
             item.add_marker("database")
+        names = set(item.function.__code__.co_names)
+        if SLOW_FIXTURES & fixtures or SLOW_NAMES & names or item.nodeid.startswith(SLOW_FOLDERS):
+            item.add_marker("slow")
