@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from evalsite.protocol.answers import Unanswered, all_right, read_answers
@@ -20,6 +20,8 @@ from evalsite.studies.models import Annotator, Batch, Item, Judgment, lock, new_
 
 # Not after each gold item, or the moment of an exclusion would point at it.
 REVIEW_EVERY = 4
+# Of a corrected answer, the first version and the latest ones are kept.
+MAX_EARLIER_VERSIONS = 10
 # Of an annotator, what no answer changes.
 FIXED = {"batch", "number", "token", "receipt", "exits", "entrance", "about", "created_at"}
 
@@ -133,6 +135,36 @@ def correct(
 
 
 @transaction.atomic
+def revise(
+    token: str, *, step: int, answers: Mapping[str, Any], sent: int | None = None
+) -> Outcome:
+    """An expert changes any of their answers, or answers an item that they had reported."""
+    annotator = Annotator.locked(token)
+    batch, judgment = annotator.batch, revisable(annotator).filter(step=step).first()
+    if judgment is None or not annotator.may_revise:
+        return Outcome.NOT_STORED
+    item, reported = judgment.item, judgment.status == Status.REPORT
+    given = _read(batch, item, answers)
+    if _is_overtaken(judgment, sent):
+        return Outcome.CORRECTED if given == judgment.answers else Outcome.NOT_STORED
+    if reported:
+        judgment.status = Status.GOLD if item.expected else Status.SURPLUS
+    _replace_answers(batch, judgment, given, sent)
+    if reported and item.kind == Kind.REAL:
+        slots.refill(batch, [item.pk])
+        quality_rules.weigh_reports(batch, item)
+    if annotator.ended or annotator.excluded:
+        quality_rules.review(annotator, before_step=annotator.step)
+    return Outcome.CORRECTED
+
+
+def revisable(annotator: Annotator) -> QuerySet[Judgment]:
+    """An expert's answers. Gold items are included, since their absence would give them away."""
+    rated = annotator.judgments.filter(item__kind__in=[Kind.REAL, Kind.GOLD])
+    return rated.select_related("item").order_by("step")
+
+
+@transaction.atomic
 def depart(token: str, departure: Annotator.Departure) -> bool:
     """Their platform says that they are no longer at work. Returns whether that freed any.
 
@@ -176,22 +208,34 @@ def _handle_resubmit(
         return Outcome.NOT_STORED
     if report or judgment.report:
         return Outcome.REPORTED if report == judgment.report else Outcome.EARLIER_KEPT
-    # A submit that stalled can arrive after the one that was meant to replace it.
-    overtaken = sent is not None and sent < (judgment.sent or 0)
+    overtaken = _is_overtaken(judgment, sent)
     if _is_same(annotator.batch, judgment, answers):
         if sent and not overtaken:
             annotator.judgments.filter(step=step).update(sent=sent)
         return Outcome.STORED
     if overtaken or step != annotator.step - 1 or not annotator.may_correct:
         return Outcome.EARLIER_KEPT
-    judgment.earlier.append(judgment.answers)
-    judgment.sent = sent
-    judgment.batch = annotator.batch
-    _fill_in(judgment, _read(annotator.batch, judgment.item, answers))
-    judgment.save()
+    given = _read(annotator.batch, judgment.item, answers)
+    _replace_answers(annotator.batch, judgment, given, sent)
     if annotator.ended or annotator.excluded:
         quality_rules.review(annotator, before_step=annotator.step)
     return Outcome.CORRECTED
+
+
+def _is_overtaken(judgment: Judgment, sent: int | None) -> bool:
+    """A submit that stalled can arrive after the one that was meant to replace it."""
+    return sent is not None and sent < (judgment.sent or 0)
+
+
+def _replace_answers(
+    batch: Batch, judgment: Judgment, answers: dict[str, str], sent: int | None
+) -> None:
+    if judgment.answers and answers != judgment.answers:
+        judgment.earlier.append(judgment.answers)
+        del judgment.earlier[1 : 1 - MAX_EARLIER_VERSIONS]
+    judgment.batch, judgment.sent = batch, sent
+    _fill_in(judgment, answers)
+    judgment.save()
 
 
 def _read(batch: Batch, item: Item, given: Mapping[str, Any]) -> dict[str, str]:

@@ -32,6 +32,13 @@ def advance(annotator: Annotator) -> None:
     return _end(annotator, Stage.FINISHED if annotator.rated else Stage.NO_WORK)
 
 
+def progress(annotator: Annotator) -> tuple[int, int]:
+    """The number of the page on screen within their packet, and how many pages that has."""
+    place = annotator.rated + annotator.gold_shown + 1
+    own = annotator.rated + len(annotator.queue) if annotator.packet_id else annotator.batch.share
+    return place, max(place, annotator.batch.pages_for(own))
+
+
 def may_ask_for_more(annotator: Annotator) -> bool:
     """Work can come free. People from a platform are done once they have the finished code."""
     if annotator.excluded:
