@@ -1,11 +1,10 @@
-"""One person's answers to one item: reading them from a form, and marking them."""
+"""One person's answers to one item: reading them from a form, and checking them against gold."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.protocol.question import Question
+from evalsite.protocol.question import Question, Texts
 from evalsite.protocol.questionnaire import Questionnaire
 
 
@@ -17,22 +16,26 @@ class Unanswered(ValueError):
 
 
 def read_answers(
-    questionnaire: Questionnaire, given: Mapping[str, Any], output: str | None
+    questionnaire: Questionnaire, form: Mapping[str, Any], texts: Texts | str | None
 ) -> dict[str, str]:
-    """An answer to each question, blank where it is not required. At least one must be given."""
-    answers = {}
+    """An answer to each question about the item with these `texts`. It is blank where the question
+    is hidden, or is optional and was left open. At least one answer must be given."""
+    if not isinstance(texts, Mapping):
+        texts = {} if texts is None else {"output": texts}
+    answers, lacking = {question.name: "" for question in questionnaire.questions}, []
     for question in questionnaire.questions:
-        typed = str(given.get(question.name, "")).replace("\0", "")
-        # A form sends an option's own value, and none of the other spellings that a file may have.
-        offered = not question.buttons or typed in [option.value for option in question.buttons]
-        if not typed.strip() and not question.required:
-            answers[question.name] = ""
-        elif typed.strip() and offered:
-            with suppress(InputError):
-                answers[question.name] = question.parse(typed, output)
-    lacking = [question for question in questionnaire.questions if question.name not in answers]
+        if not questionnaire.asks(question, answers):
+            continue
+        typed = question.typed(form, texts).replace("\0", "")
+        if typed.strip():
+            try:
+                answers[question.name] = question.from_screen(typed, texts)
+            except InputError:
+                lacking.append(question)
+        elif question.required:
+            lacking.append(question)
     if lacking or not any(answers.values()):
-        raise Unanswered(lacking or questionnaire.questions)
+        raise Unanswered(lacking or [q for q in questionnaire.questions if not q.when])
     return answers
 
 

@@ -2,11 +2,17 @@
 
 # The text of whichever view a screen has, or the one sentence of a source.
 VIEW = "sentence"
-OUTPUT_COLUMNS = ("output", "output_a", "output_b")
+MAX_VIEWS = 6
+# The places of outputs that stand side by side.
+LETTERS = "abcdef"
+OUTPUT_COLUMNS = ("output", *(f"output_{letter}" for letter in LETTERS))
+# Shown above the output where a questionnaire does not say what to show.
+SHOWN_UNASKED = ("source", "prompt", "instruction", "messages")
 RESERVED = (
     *("id", "system", "premise", "item", "premise_text", "output", "annotator", "excluded"),
     *("seconds", "words_removed", "rules_matched", "scoring", "caveats"),
     *("sources", "incomplete", "empty", "judgments", "annotators", "disagreement"),
+    *("premise_count", "rank_low", "rank_high"),
 )
 # The results have columns such as `fluency_low`, after the name of a question or a measure.
 ENDINGS = (

@@ -15,7 +15,7 @@ FOLDER = Path(__file__).with_name("builtin")
 @cache
 def builtins() -> dict[str, Questionnaire]:
     return {
-        path.stem: Questionnaire.read(tomllib.loads(path.read_text()) | {"name": path.stem})
+        path.stem: Questionnaire.read(tomllib.loads(path.read_text("utf-8")) | {"name": path.stem})
         for path in sorted(FOLDER.glob("*.toml"))
     }
 
@@ -27,8 +27,9 @@ def builtin(name: Any) -> Questionnaire:
 
 
 def usual_name(sentences: int) -> str:
-    """For sources of so many sentences, where nobody chose a questionnaire."""
-    return tomllib.loads(FOLDER.with_name("usual.toml").read_text())["by_sentences"][sentences]
+    """The default questionnaire for sources that have this many sentences."""
+    names = tomllib.loads(FOLDER.with_name("usual.toml").read_text("utf-8"))["by_sentences"]
+    return str(names[min(sentences, len(names) - 1)])
 
 
 def resolve(written: Any) -> Any:

@@ -6,8 +6,13 @@ from pydantic import Field, model_validator
 
 from evalsite.core.validation import Fault, Model, Text
 
-Statistic = Literal["mean", "z", "strength", "wins", "harmonic", "share"]
+Statistic = Literal["mean", "z", "strength", "wins", "best_worst", "harmonic", "share"]
 DERIVED = ("harmonic", "share")
+
+
+def is_empty(value: object) -> bool:
+    """A key with this test is stored only where it is used."""
+    return not value
 
 
 class Measure(Model):
@@ -16,12 +21,14 @@ class Measure(Model):
     `views` says how a source's views give its score: by a mean of their means, which the analysis
     plan chooses where it is "planned", or with all answers "pooled". `weight` is what a source
     counts by. The "harmonic" mean is of two measures, and a "share" is one over its highest value.
+    For a question with several ticks, the mean is the share of the answers that tick `answer`.
     """
 
     name: Text
     label: Text = ""
     statistic: Statistic = "mean"
     question: Text = ""
+    answer: Text = Field("", exclude_if=is_empty)
     views: Literal["arithmetic", "harmonic", "planned", "pooled"] = "arithmetic"
     weight: Literal["words_removed"] | None = None
     of: Annotated[tuple[Text, ...], Field(max_length=2)] = ()

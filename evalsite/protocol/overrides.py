@@ -13,6 +13,7 @@ Keys = dict[str, Any]
 
 def reworded(origin: Questionnaire, written: Keys) -> Keys:
     base = origin.to_data()
+    base.pop("description", None)
     base |= {key: {e["name"]: e for e in base[key]} for key in ("questions", "measures")}
     inherited = [each["expected"] for key in KNOWN if key not in written for each in base[key]]
     merged = _merged(base, written)
@@ -38,12 +39,22 @@ def _reword(base: Keys, own: Any) -> None:
         raise Fault([], "it must be a table of keys")
     if own["kind"] != base["kind"]:
         raise Fault(["kind"], f"based_on keeps it a {base['kind']}")
-    for key in ("answers", "labels"):
+    for key in ("answers", "labels", "categories"):
         if key in base and own[key] is not base[key]:
             options = {option["value"]: option for option in base[key]}
+            if key == "categories" and isinstance(own[key], list):
+                _replace_categories(base, own)
+                continue
             with at(key):
                 changes = _changes(options, own[key])
                 own[key] = [_option(options, value, keys) for value, keys in changes.items()]
+
+
+def _replace_categories(base: Keys, own: Keys) -> None:
+    """A list of categories replaces the built-in's. The penalties of those that go, go too."""
+    kept = {option.value for option in question_from(own | {"penalties": {}}).categories}
+    gone = set(base.get("penalties", ())) - kept
+    own["penalties"] = {c: n for c, n in own.get("penalties", {}).items() if c not in gone}
 
 
 def _changes(options: dict[str, Keys], given: Any) -> dict[str, Keys]:

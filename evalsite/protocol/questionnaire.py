@@ -3,17 +3,21 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import cache
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, StrictBool, model_validator
 
+from evalsite.core.errors import InputError
 from evalsite.core.tables import column_key
 from evalsite.core.validation import Fault, Model, Text, at
 from evalsite.protocol.columns import (
     CHECK_COLUMNS,
     ENDINGS,
     FORM_FIELDS,
+    LETTERS,
+    MAX_VIEWS,
     OUTPUT_COLUMNS,
     PAIR_COLUMNS,
     RESERVED,
@@ -21,14 +25,23 @@ from evalsite.protocol.columns import (
 )
 from evalsite.protocol.gold_makers import MAKERS
 from evalsite.protocol.kinds import question_from
-from evalsite.protocol.measures import DERIVED, Measure
-from evalsite.protocol.question import Answer, Question
+from evalsite.protocol.markup import check_markdown
+from evalsite.protocol.measures import DERIVED, Measure, is_empty
+from evalsite.protocol.question import Question, listed
+from evalsite.protocol.question import Several as Several
 
 MAX_RATERS = 50
+# A form can have 1,000 fields, and each ticked box of a question is one.
+MAX_QUESTIONS = 100
+MAX_BOXES = 300
 MAX_PAIRED_SYSTEMS = 100
 # The keys that hold items with known answers.
 KNOWN = ("examples", "practice", "checks")
-HEADINGS = {"output_a": "A", "output_b": "B", "sentence1": "Sentence 1", "sentence2": "Sentence 2"}
+SENTENCES = tuple(f"sentence{number}" for number in range(1, MAX_VIEWS + 1))
+HEADINGS = {f"output_{letter}": letter.upper() for letter in LETTERS} | {
+    column: f"Sentence {number}" for number, column in enumerate(SENTENCES, 1)
+}
+Format = Literal["text", "markdown", "code", "chat"]
 
 
 def _named(given: Any) -> Any:
@@ -38,12 +51,12 @@ def _named(given: Any) -> Any:
     return [{**e, "name": name} if isinstance(e, dict) else e for name, e in given.items()]
 
 
-def listed(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
+@cache
+def _lettered(column: str, count: int) -> tuple[str, ...]:
+    return (column,) if count == 1 else tuple(f"{column}_{letter}" for letter in LETTERS[:count])
 
 
 Named = BeforeValidator(_named)
-Several = Annotated[tuple[Answer, ...], BeforeValidator(listed)]
 Raters = Annotated[int, Field(strict=True, ge=1, le=MAX_RATERS)]
 
 
@@ -68,17 +81,20 @@ class Questionnaire(Model):
 
     A source is rated once for each of its `views`, which are columns that nobody may see together.
     A screen has one of them, as the column `sentence`. With `marks_deletions`, the words of that
-    sentence that the output lacks are struck out.
+    sentence that the output lacks are struck out. With `skips_empty`, an empty output is not rated.
     """
 
     name: Text = "own"
     based_on: Text = ""
     title: Text = ""
+    description: Text = Field("", exclude_if=is_empty)
     instructions: Text = ""
     show: Annotated[tuple[Text, ...], BeforeValidator(listed)] | None = None
     views: tuple[Text, ...] = ()
     headings: dict[Text, Text] = {}
+    formats: dict[Text, Format] = Field({}, exclude_if=is_empty)
     marks_deletions: StrictBool = False
+    skips_empty: StrictBool = Field(False, exclude_if=is_empty)
     raters: Raters = 3
     questions: Annotated[
         tuple[Annotated[SerializeAsAny[Question], BeforeValidator(question_from)], ...], Named
@@ -90,17 +106,37 @@ class Questionnaire(Model):
     practice: tuple[Example, ...] = ()
 
     @property
+    def outputs(self) -> int:
+        """The most outputs that an item has."""
+        return max((question.outputs for question in self.questions), default=1)
+
+    @property
     def pairwise(self) -> bool:
-        """Whether an item has two outputs."""
-        return any(question.outputs == 2 for question in self.questions)
+        """Whether it asks for a preference between two outputs."""
+        return self.outputs == 2
+
+    @property
+    def ranked(self) -> bool:
+        """Whether it asks for a ranking of three or more outputs."""
+        return self.outputs > 2
+
+    @property
+    def comparative(self) -> bool:
+        return self.outputs > 1
 
     @property
     def output_columns(self) -> tuple[str, ...]:
-        return ("output_a", "output_b") if self.pairwise else ("output",)
+        return _lettered("output", self.outputs)
 
     @property
     def system_columns(self) -> tuple[str, ...]:
-        return ("system_a", "system_b") if self.pairwise else ("system",)
+        return _lettered("system", self.outputs)
+
+    @property
+    def _comparison_columns(self) -> tuple[str, ...]:
+        if not self.comparative:
+            return ()
+        return (*PAIR_COLUMNS, *self.system_columns, *self.output_columns)
 
     @property
     def shown(self) -> tuple[str, ...]:
@@ -111,13 +147,16 @@ class Questionnaire(Model):
     def taken_keys(self) -> set[str]:
         """The `column_key` of each column that a file of its judgments keeps for itself."""
         names = (question.name for question in self.questions)
-        return set(map(column_key, (*RESERVED, *PAIR_COLUMNS * self.pairwise, *names)))
+        return set(map(column_key, (*RESERVED, *self._comparison_columns, *names)))
 
     @property
     def all_measures(self) -> list[Measure]:
         """Its own, and then the usual ones of each question that they leave out."""
         measured = {measure.question for measure in self.measures}
-        usual = (m for q in self.questions if q.name not in measured for m in q.measures())
+        # Boxes that are ticked about several outputs at once belong to no one system.
+        outputs = self.outputs
+        scored = (q for q in self.questions if q.name not in measured and q.outputs == outputs)
+        usual = (measure for question in scored for measure in question.measures())
         return [*self.measures, *usual]
 
     @property
@@ -126,6 +165,47 @@ class Questionnaire(Model):
 
     def question(self, name: str) -> Question:
         return next(question for question in self.questions if question.name == name)
+
+    def asks(self, question: Question, answers: Mapping[str, str]) -> bool:
+        """Whether the question is shown after these answers to the earlier ones."""
+        return all(
+            self.question(name).triggers(answers.get(name) or "", listed)
+            for name, listed in question.when.items()
+        )
+
+    def condition(self, question: Question) -> str:
+        """Its `when` in words, as in "quality is 1 or 2"."""
+        return " and ".join(
+            f"{name} {'includes' if self.question(name).several else 'is'} {' or '.join(listed)}"
+            for name, listed in question.when.items()
+        )
+
+    def for_sentences(self, count: int) -> Self:
+        """For sources of up to `count` sentences: what has the first two gets all of them."""
+        pair, every = SENTENCES[:2], SENTENCES[: max(count, 2)]
+        if self.views == pair:
+            return self.changed(views=every)
+        return self.changed(show=every) if self.show == pair else self
+
+    def for_systems(self, count: int) -> Self:
+        """For a batch of `count` systems: a ranking has no more places than that."""
+        if not self.ranked or count >= self.outputs:
+            return self
+        if count < 3:
+            cause = f"A ranking needs at least 3 systems, not {count}. For two, use preference."
+            raise InputError(cause)
+        fewer = [q.changed(outputs=count) if q.outputs > 1 else q for q in self.questions]
+        beyond = f"output_{LETTERS[count]}"
+        fitting = {
+            key: [each for each in getattr(self, key) if beyond not in each.texts]
+            for key in ("examples", "practice")
+        }
+        return self.changed(questions=fewer, **fitting)
+
+    def format_of(self, column: str) -> Format:
+        """The format of `output` holds for outputs side by side too."""
+        usual = self.formats.get("output", "text") if column in OUTPUT_COLUMNS else "text"
+        return self.formats.get(column, usual)
 
     def heading(self, column: str) -> str:
         words = column.replace("_", " ")
@@ -139,6 +219,12 @@ class Questionnaire(Model):
         """To be put before people, which asks for more than scoring does."""
         if not self.questions:
             raise Fault(["questions"], "there must be at least one")
+        if len(self.questions) > MAX_QUESTIONS:
+            raise Fault(["questions"], f"there can be at most {MAX_QUESTIONS}")
+        if sum(len(q.options) for q in self.questions if q.several) > MAX_BOXES:
+            raise Fault(["questions"], f"they can have at most {MAX_BOXES} boxes to tick in all")
+        with at("instructions"):
+            check_markdown(self.instructions)
         taken = set(map(column_key, (*FORM_FIELDS, *CHECK_COLUMNS, VIEW, *self.shown)))
         for question in self.questions:
             where = ["questions", question.name]
@@ -148,6 +234,8 @@ class Questionnaire(Model):
                 raise Fault(where, "a name takes up to 50 letters, digits, dashes and underscores")
             if not question.text.strip():
                 raise Fault([*where, "text"], "it is missing")
+            with at(*where):
+                question.check_askable()
         self._check_columns()
         return self if self.title.strip() else self.changed(title="Rate some texts")
 
@@ -165,15 +253,23 @@ class Questionnaire(Model):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if len(set(self.views)) != len(self.views) or len(self.views) not in (0, 2):
-            raise Fault(["views"], "name two different columns, or leave it out")
+        if len(set(self.views)) != len(self.views) or len(self.views) not in (
+            0,
+            *range(2, MAX_VIEWS + 1),
+        ):
+            raise Fault(["views"], "name two to six different columns, or leave it out")
         if both := set(self.views) & set(self.shown):
             raise Fault(["show"], f"{min(both)} is a view, so not every screen may show it")
         if own := set(self.shown) & set(OUTPUT_COLUMNS):
             raise Fault(["show"], f"leave out {min(own)}: this names the columns above the output")
-        if self.marks_deletions and self.pairwise:
-            raise Fault(["marks_deletions"], "it needs one output, but a preference shows two")
+        if self.marks_deletions and self.comparative:
+            raise Fault(
+                ["marks_deletions"], "it needs one output, but this screen compares several"
+            )
+        if self.marks_deletions and {self.format_of(VIEW), self.format_of("output")} != {"text"}:
+            raise Fault(["formats"], "deleted words can only be struck out in plain text")
         self._check_questions()
+        self._check_conditions()
         self._check_measures()
         for key in KNOWN:
             for place, each in enumerate(getattr(self, key), 1):
@@ -181,8 +277,9 @@ class Questionnaire(Model):
         return self
 
     def _check_questions(self) -> None:
-        taken = set(map(column_key, ("", *RESERVED, *PAIR_COLUMNS * self.pairwise)))
+        taken = set(map(column_key, ("", *RESERVED, *self._comparison_columns)))
         names: set[str] = set()
+        outputs = self.outputs
         for question in self.questions:
             where, key = ["questions", question.name], column_key(question.name)
             if key in taken:
@@ -191,12 +288,27 @@ class Questionnaire(Model):
             if key in names:
                 raise Fault(where, "questions' names must differ by more than case or dashes")
             names.add(key)
-            if self.pairwise and question.outputs == 1 and question.statistics:
+            if question.outputs != outputs and question.statistics and not question.several:
+                other = next(q for q in self.questions if q.outputs == outputs)
+                scored = "one output" if question.outputs == 1 else f"{question.outputs} outputs"
                 cause = (
-                    f"a {question.kind} scores one output, but a preference shows two. Remove one "
-                    "of them, or ask them in two studies"
+                    f"a {question.kind} scores {scored}, but the {other.kind} {other.name} shows "
+                    f"{outputs}. Remove one of them, or ask them in two studies"
                 )
                 raise Fault([*where, "kind"], cause)
+
+    def _check_conditions(self) -> None:
+        earlier: dict[str, Question] = {}
+        for question in self.questions:
+            for name, answers in question.when.items():
+                with at("questions", question.name, "when", name):
+                    if name not in earlier:
+                        raise InputError("it must name a question that stands before this one")
+                    if not earlier[name].buttons and earlier[name].kind != "slider":
+                        raise InputError("it must name a slider, or a question with answers")
+                    if not earlier[name].expectations("|".join(answers)):
+                        raise InputError("list the answers after which this question is shown")
+            earlier[question.name] = question
 
     def _check_measures(self) -> None:
         questions = {question.name: question for question in self.questions}
@@ -205,6 +317,11 @@ class Questionnaire(Model):
             where = ["measures", measure.name]
             if measure.name in earlier or measure.name in RESERVED:
                 raise Fault(where, "another column of the results has this name")
+            asked = questions.get(measure.question)
+            ticks = [option.value for option in asked.options] if asked and asked.several else [""]
+            if measure.answer not in ticks:
+                cause = f"choose from {', '.join(ticks)}" if any(ticks) else "leave it out"
+                raise Fault([*where, "answer"], cause)
             if measure.weight and not self.marks_deletions:
                 raise Fault([*where, "weight"], "it needs marks_deletions = true")
             if measure.statistic in DERIVED:
@@ -238,13 +355,13 @@ class Questionnaire(Model):
         if not each.expected or set(each.expected) - set(names):
             raise Fault([*where, "expected"], f"give right answers to some of {', '.join(names)}")
         if isinstance(each, Check):
-            if MAKERS[each.make].outputs != len(self.output_columns):
+            if MAKERS[each.make].outputs != min(self.outputs, 3):
                 raise Fault([*where, "make"], "its items have another number of outputs")
             expected = {
-                n: [r for r in right if r != "{marked}"] for n, right in each.expected.items()
+                n: [r for r in right if "{marked}" not in r] for n, right in each.expected.items()
             }
             each = Example.model_construct(texts={}, expected=expected)
-        elif lacking := [column for column in self.output_columns if column not in each.texts]:
+        elif lacking := [column for column in self.output_columns[:2] if column not in each.texts]:
             raise Fault([*where, "texts", lacking[0]], "it is missing")
         with at(*where, "expected"):
             self.expected_of(each)

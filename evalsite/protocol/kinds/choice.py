@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, model_validator
 
 from evalsite.core.validation import Fault
-from evalsite.protocol.question import Option, Question, number
+from evalsite.protocol.question import Option, Question, ReplyFormat, Texts, number
 
 MAX_OPTIONS = 101
 
@@ -48,14 +48,19 @@ class Choice(Question):
     level: ClassVar[Any] = "nominal"
     sample = 'text = "What is its tone?"\nanswers = ["Formal", "Casual"]'
     widget = """
-<div class="options{% if row %} row-{{ row }}{% endif %}">{% for option, key in buttons %}
+<div class="options{% if row %} row-{{ row }}{% endif %}"
+  {% if question.outputs > 1 %}dir="{{ translations.direction|default:'ltr' }}"{% endif %}>
+  {% for option, key in buttons %}
   <label><input type="radio" name="{{ question.name }}" value="{{ option.value }}"
     {% if key %}aria-keyshortcuts="{{ key }}"{% endif %}{{ question.required|yesno:" required," }}
     {% if option.value == chosen %}checked{% endif %}>
-    <span><strong>{{ option.label }}</strong><small>{{ option.hint }}</small></span>
+    <span{% if question.outputs > 1 %} dir="{% direction option.label %}"{% endif %}
+      ><strong>{{ option.label }}</strong><small>{{ option.hint }}</small></span>
     {% if key and key != option.label %}<kbd aria-hidden="true">{{ key }}</kbd>{% endif %}
   </label>{% endfor %}
-</div>"""
+</div>{% if not question.required %}
+<label class="clear"><input type="radio" name="{{ question.name }}" value="">
+  {% phrase "clear" %}</label>{% endif %}"""
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -89,6 +94,15 @@ class Choice(Question):
             raise self.refusal(typed, f"one of: {', '.join(o.value for o in self.answers)}")
         return self.answers[place].value
 
+    def from_screen(self, typed: str, texts: Texts) -> str:
+        """A form sends an option's own value, and none of the spellings that a file may have."""
+        if typed not in [option.value for option in self.answers]:
+            raise self.refusal(typed, "one of its buttons")
+        return typed
+
+    def reply_format(self) -> ReplyFormat:
+        return [option.for_prompt() for option in self.answers], one_of(self.answers)
+
     def describe(self, answer: str, output: str = "") -> str:
         return self.answers[self._places[_plain(answer)]].label
 
@@ -99,8 +113,16 @@ class Choice(Question):
         return "; ".join(option.label for option in self.answers)
 
 
+def one_of(options: Sequence[Option]) -> dict[str, Any]:
+    return {"type": "string", "enum": [option.value for option in options]}
+
+
 def worded(options: Sequence[Option]) -> dict[str, Any]:
-    return {o.value: {"label": o.label, "hint": o.hint} if o.hint else o.label for o in options}
+    """All entries have one form, because TOML writes plain keys before tables and would reorder a
+    mixture. A label that is a number takes a table too, or it would be read back as a score."""
+    if any(option.hint or number(option.label) is not None for option in options):
+        return {option.value: {"label": option.label, "hint": option.hint} for option in options}
+    return {option.value: option.label for option in options}
 
 
 def _plain(answer: str) -> str | float:

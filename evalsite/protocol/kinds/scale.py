@@ -11,7 +11,7 @@ class Scale(Choice):
     statistics = ("mean",)
     sample = 'text = "How well does it read?"\nanswers = ["Badly", "Passably", "Well"]'
 
-    def score(self, answer: str) -> float | None:
+    def score(self, answer: str, output: str = "") -> float | None:
         place = self.place(answer)
         return None if place is None else self.answers[place].score
 

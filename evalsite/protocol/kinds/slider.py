@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from evalsite.core.validation import Fault, Text
-from evalsite.protocol.question import Option, Question, Score, number
+from evalsite.protocol.question import Option, Question, ReplyFormat, Score, number
 
 BANDS = 5
 FEWEST_STOPS = 25
@@ -67,7 +67,7 @@ class Slider(Question):
             raise self.refusal(typed, f"a number from {' to '.join(self.ends)}")
         return _short(found)
 
-    def score(self, answer: str) -> float | None:
+    def score(self, answer: str, output: str = "") -> float | None:
         return float(answer)
 
     @property
@@ -95,6 +95,10 @@ class Slider(Question):
 
     def summary(self) -> str:
         return f"on a slider from {' to '.join(self.ends)}"
+
+    def reply_format(self) -> ReplyFormat:
+        anchors = f". From lowest to highest: {'; '.join(self.anchors)}" if self.anchors else ""
+        return [f"a number from {' to '.join(self.ends)}{anchors}"], {"type": "number"}
 
     def expectations(self, cell: str, output: str | None = None) -> list[str]:
         """Ranges, as in "70 to 100"."""

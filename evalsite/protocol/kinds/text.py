@@ -1,6 +1,5 @@
 """Free text, such as a comment. It has no score."""
 
-import unicodedata
 from typing import ClassVar
 
 from pydantic import StrictBool
@@ -20,8 +19,7 @@ class FreeText(Question):
 {{ chosen }}</textarea>"""
 
     def parse(self, typed: str, output: str | None = None) -> str:
-        # As the reader of tables would give it back.
-        text = unicodedata.normalize("NFC", "\n".join(typed.replace("\0", "").splitlines()).strip())
+        text = with_line_feeds(typed)
         if len(text) > self.longest:
             raise self.refusal(typed, f"at most {self.longest:,} characters long")
         return text
@@ -32,6 +30,11 @@ class FreeText(Question):
     def meets(self, answer: str, expected: str) -> bool:
         """A right answer holds the expected words."""
         return expected.casefold() in answer.casefold()
+
+
+def with_line_feeds(typed: str) -> str:
+    """The text exactly as typed, except for its line ends, which a browser sends as CR LF."""
+    return typed.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 KIND = FreeText

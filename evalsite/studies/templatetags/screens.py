@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.template import Context, Engine, Template
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from evalsite.protocol.markup import to_html
@@ -20,7 +21,18 @@ def widget(context: Context, entry: dict[str, Any]) -> str:
 
 @cache
 def _compiled(source: str) -> Template:
-    return Engine.get_default().from_string("{% load translations %}" + source)
+    return Engine.get_default().from_string("{% load screens translations %}" + source)
+
+
+@register.filter
+def exact(text: str) -> SafeString:
+    """A browser drops the CR of a CR LF unless it is escaped, which would move every offset."""
+    return mark_safe(escape(text).replace("\r", "&#13;"))
+
+
+@register.filter
+def get(mapping: dict[str, str], key: str) -> str:
+    return mapping[key]
 
 
 @register.filter
