@@ -35,6 +35,7 @@ from evalsite.recruiting import admission, batch_setup
 from evalsite.recruiting.budget import budget, places
 from evalsite.recruiting.completion_codes import codes
 from evalsite.recruiting.prolific import sync
+from evalsite.server.address import is_public
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator, Batch, Item, Judgment
 
@@ -72,7 +73,7 @@ class BatchAdmin(PageAdmin):
             "batch": batch,
             "recruitment": recruitment,
             "study_url": sync.study_url(recruitment),
-            "local": "//127.0.0.1" in recruitment.link,
+            "local": not is_public(recruitment.link),
             "has_token": bool(settings.PROLIFIC_TOKEN),
             "codes": codes(recruitment, costs),
             "budget": costs,
@@ -193,10 +194,18 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     form = InviteForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
-            made = admission.invite(batch, form.cleaned_data["labels"], once=form_key(request))
+            labels = form.cleaned_data["labels"]
+            invited = admission.invite(batch, labels, request_key=form_key(request))
+            if invited.earlier:
+                names = ", ".join(invited.earlier)
+                messages.warning(
+                    request,
+                    f"Invited before, and so given no second link: {names}. If you mean somebody "
+                    "else, use another label.",
+                )
             if not has_role(request, Role.OWNER):
-                title = f"Invitations to {batch}"
-                return admin_page(request, "dashboard/invited.html", title, batch=batch, made=made)
+                title, template = f"Invitations to {batch}", "dashboard/invited.html"
+                return admin_page(request, template, title, batch=batch, made=invited.new)
             messages.success(request, "The links are under Invitations.")
             return redirect(batch)
     return admin_page(request, "admin/form.html", f"Invite to {batch}", form=form, submit="Invite")

@@ -1,7 +1,8 @@
-"""Letting people in, each by the way that they came."""
+"""Creating annotators for platform participants and invitees, and creating invitations."""
 
+import unicodedata
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -15,7 +16,7 @@ MAX_INVITATIONS = 500
 
 
 def exits(recruitment: Recruitment) -> dict[str, Any]:
-    """By ending, the completion code and the way back to the platform."""
+    """For each ending, the completion code and the URL that returns to the platform."""
     if not recruitment.on_platform:
         return {}
     platform = "Prolific" if recruitment.way == Recruitment.Way.PROLIFIC else "the platform"
@@ -58,29 +59,49 @@ def clean_labels(typed: Iterable[str]) -> list[str]:
     return labels
 
 
-@transaction.atomic
 def links_for(batch: Batch, labels: Iterable[str]) -> dict[str, str]:
-    """Invites only those who have no invitation yet, so that a script can be run again."""
-    wanted = dict.fromkeys(clean_labels(labels))
-    lock(Batch.objects.filter(pk=batch.pk))
-    known = set(map(str.casefold, batch.invitations.values_list("label", flat=True)))
-    new = {label.casefold(): label for label in wanted if label.casefold() not in known}
-    invite(batch, new.values())
-    links = {each.label: each.link for each in batch.invitations.reverse()}
-    any_case = {label.casefold(): link for label, link in links.items()}
-    return {label: links.get(label) or any_case[label.casefold()] for label in wanted}
+    """The link for each label, whether it is invited now or was before."""
+    labels = clean_labels(labels)
+    invite(batch, labels)
+    # Reversed, so that the first of several invitations with one label wins.
+    links = {_label_key(each.label): each.link for each in batch.invitations.reverse()}
+    return {label: links[_label_key(label)] for label in labels}
 
 
-def invite(batch: Batch, labels: Iterable[str], *, once: str = "") -> list[Invitation]:
-    """A second call with the same `once` adds nothing."""
-    once, labels = once or new_secret(), list(labels)
+class Invited(NamedTuple):
+    new: list[Invitation]
+    earlier: list[str]
+
+
+@transaction.atomic
+def invite(batch: Batch, labels: Iterable[str], *, request_key: str = "") -> Invited:
+    """Create one invitation for each label that has none, so that nobody becomes two annotators.
+
+    A second call with the same `request_key` gives the same result as the first.
+    """
+    request_key, labels = request_key or new_secret(), list(labels)
     if refused := erasure.erased(batch.project_id, labels):
         raise InputError(
             f"Nobody was invited. These were erased on request: {', '.join(refused)}. Leave them "
             "out, or use another label if you mean somebody else."
         )
-    invitations = (
-        Invitation(batch=batch, label=label, key=secret_for(once, number))
-        for number, label in enumerate(labels)
-    )
-    return Invitation.objects.bulk_create(invitations, ignore_conflicts=True)
+    lock(Batch.objects.filter(pk=batch.pk))
+    known = {_label_key(each.label): each for each in batch.invitations.all()}
+    wanted: dict[str, Invitation] = {}
+    for label in labels:
+        name = _label_key(label)
+        key = secret_for(request_key, batch.pk, name)
+        wanted.setdefault(name, Invitation(batch=batch, label=label, key=key))
+    Invitation.objects.bulk_create(each for name, each in wanted.items() if name not in known)
+    result = Invited([], [])
+    for name, invitation in wanted.items():
+        if known.get(name, invitation).key == invitation.key:
+            result.new.append(invitation)
+        else:
+            result.earlier.append(invitation.label)
+    return result
+
+
+def _label_key(label: str) -> str:
+    """Labels that differ only in letter case, spacing or Unicode form name the same person."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())

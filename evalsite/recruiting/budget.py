@@ -8,15 +8,14 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from evalsite.recruiting.models import Recruitment
-from evalsite.recruiting.submission_statuses import Status
+from evalsite.recruiting.submission_statuses import KEEPS_PLACE, Status
 from evalsite.studies.assignment.strategy import dealer
 from evalsite.studies.launch.drafts import minutes_a_person, people_needed
 from evalsite.studies.models import Annotator, Batch, ExclusionReason
 
 CENT = Decimal("0.01")
-PLACES_A_SCREEN_OUT = 4
-# The platform offers the places of all others to somebody else by itself.
-_KEEPS_PLACE = (Status.AWAITING_REVIEW, Status.APPROVED, Status.PARTIALLY_APPROVED)
+# Prolific pauses a study whose screen-out slots are used up, so there is one for each place.
+MIN_SCREEN_OUTS = 10
 _MAY_KEEP_PLACE = (Status.NOT_HEARD, Status.ACTIVE, Status.UNKNOWN)
 
 
@@ -39,7 +38,7 @@ def budget(batch: Batch, recruitment: Recruitment) -> Budget:
         return (Decimal(recruitment.hourly_pay) * minutes / 60).quantize(CENT, ROUND_UP)
 
     people, minutes = people_needed(batch), minutes_a_person(batch)
-    screen_outs = recruitment.screen_outs or math.ceil(people / PLACES_A_SCREEN_OUT)
+    screen_outs = recruitment.screen_outs or max(people, MIN_SCREEN_OUTS)
     # Prolific wants a screen-out to earn less than the whole study.
     for_test = min(earned(minutes_a_person(batch, screened_out=True)), earned(minutes) - CENT)
     return Budget(
@@ -73,8 +72,10 @@ class Places:
 
 def places(batch: Batch, recruitment: Recruitment) -> Places:
     wanted, taken = dealer(batch).people_wanted(batch), _taken(batch)
-    now = max(recruitment.places or people_needed(batch), taken)
-    missing = max(0, taken + wanted - now)
+    # More places can seem taken than the study has: the platform has then refilled the place of
+    # somebody who left without our hearing of it. Their work still needs a place.
+    now = recruitment.places or people_needed(batch)
+    missing = max(0, taken + recruitment.unmatched_places + wanted - now)
     people = batch.annotators.filter(rated__gt=0).exclude(ground=ExclusionReason.WITHDRAWAL)
     counts = people.aggregate(all=Count("pk"), lost=Count("pk", filter=Q(excluded=True)))
     rate = min(counts["lost"] / max(counts["all"], 1), 0.5)
@@ -95,5 +96,5 @@ def _taken(batch: Batch) -> int:
         goes_on = excluded and shown_at and shown_at + batch.reservation > now
         here = stage == Annotator.Stage.FINISHED or holds or goes_on
         status = Status.of(said)
-        taken += status in _KEEPS_PLACE or (status in _MAY_KEEP_PLACE and bool(here))
+        taken += status in KEEPS_PLACE or (status in _MAY_KEEP_PLACE and bool(here))
     return taken

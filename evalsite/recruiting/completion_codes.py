@@ -8,8 +8,7 @@ from evalsite.recruiting.budget import Budget
 from evalsite.recruiting.models import Recruitment
 from evalsite.studies.assignment.endings import Ending
 
-REVIEW = "Manually review", {"action": "MANUALLY_REVIEW"}
-# Who gets the code, and its type on Prolific.
+# For each ending: who gets its code, and the code's type on Prolific.
 USES = {
     Ending.FINISHED: ("finished", "COMPLETED"),
     Ending.SCREENED_OUT: ("failed the test", "FIXED_SCREENOUT"),
@@ -31,32 +30,30 @@ class Code:
 
 
 def codes(recruitment: Recruitment, budget: Budget) -> list[Code]:
-    """Endings that share a code, as in a batch from before they had their own, share an entry."""
-    sharing: dict[str, list[Ending]] = {}
-    for ending in USES:
-        sharing.setdefault(recruitment.codes[ending], []).append(ending)
-    return [
-        Code(
-            code,
-            ", or ".join(USES[ending][0] for ending in (first, *others)),
-            USES[first][1],
-            *_action(first, budget),
-        )
-        for code, (first, *others) in sharing.items()
-    ]
+    return [_code(ending, recruitment, budget) for ending in USES]
 
 
-def _action(ending: Ending, budget: Budget) -> tuple[str, dict[str, Any] | None]:
+def _code(ending: Ending, recruitment: Recruitment, budget: Budget) -> Code:
+    code, (who, code_type) = recruitment.codes[ending], USES[ending]
     if ending in (Ending.FINISHED, Ending.CUT_SHORT):
-        return REVIEW
+        return Code(code, who, code_type, "Manually review", {"action": "MANUALLY_REVIEW"})
     if ending != Ending.SCREENED_OUT:
-        reason = "You did not take part in the study."
-        return "Request a return", {"action": "REQUEST_RETURN", "return_reason": reason}
+        action = _request_return("You did not take part in the study.")
+        return Code(code, who, code_type, "Request a return", action)
     if not budget.screen_outs:
-        return "Leave this code out: the batch has no test", None
-    reward, slots = budget.screen_out_reward, amount(budget.screen_outs, "slot")
-    return f"Screen out, with {budget.currency}{reward} and {slots}", {
+        return Code(code, who, code_type, "Leave this code out: the batch has no test", None)
+    reward = f"{budget.currency}{budget.screen_out_reward}"
+    if not recruitment.pays_screen_outs:
+        action = _request_return("You did not pass the test. Your time will be paid as a bonus.")
+        return Code(code, who, "OTHER", f"Request a return, and pay a bonus of {reward}", action)
+    action = {
         "action": "FIXED_SCREEN_OUT_PAYMENT",
-        "fixed_screen_out_reward": int(reward * 100),
+        "fixed_screen_out_reward": int(budget.screen_out_reward * 100),
         "slots": budget.screen_outs,
     }
+    advice = f"Screen out, with {reward} and {amount(budget.screen_outs, 'slot')}"
+    return Code(code, who, code_type, advice, action)
+
+
+def _request_return(reason: str) -> dict[str, Any]:
+    return {"action": "REQUEST_RETURN", "return_reason": reason}

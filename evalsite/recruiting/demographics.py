@@ -24,7 +24,7 @@ Totals = dict[str, Any]
 
 
 def totals(topic: str, values: Iterable[str]) -> Totals:
-    """Of a value for each person, which is empty where it is not known.
+    """Count `values`, which has one entry a person: an empty one where it is not known.
 
     The people who are in no reported group could be found by subtraction. So where they are fewer
     than five, the largest group is only said to have `at_least` so many.
@@ -49,8 +49,8 @@ def totals(topic: str, values: Iterable[str]) -> Totals:
 
 
 def asked(batch: Batch) -> list[Totals]:
-    """By the batch's own questions."""
-    said = [given or {} for given in _counting(batch).values_list("about", flat=True)]
+    """The totals of the batch's own questions about its annotators."""
+    said = [given or {} for given in counted_annotators(batch).values_list("about", flat=True)]
     return [
         totals(q.text, (q.describe(own[q.name]) if q.name in own else "" for own in said))
         for q in demographics.questions(batch)
@@ -59,26 +59,38 @@ def asked(batch: Batch) -> list[Totals]:
 
 def summarize(batch: Batch, file: File, columns: Sequence[str] = ()) -> list[Totals]:
     """Store the totals of a platform's export, in place of any earlier ones, and nothing else."""
-    people = _counting(batch).filter(participant__isnull=False)
+    people = counted_annotators(batch).filter(participant__isnull=False)
     ids = [each.casefold() for each in people.values_list("participant__participant_id", flat=True)]
     if len(ids) < SMALLEST:
         raise InputError(f"Fewer than {SMALLEST} people from a platform count in “{batch}” so far.")
     table = read_table(file, required=columns, optional=() if columns else USUAL_COLUMNS)
     known = set(ids) - {""}
-    key = max(table.columns, key=lambda c: sum(row[c].casefold() in known for row in table.rows))
-    rows = {row[key].casefold(): row for row in table.rows if row[key].casefold() in known}
+    key = max(
+        table.columns, key=lambda c: sum(row[c].strip().casefold() in known for row in table.rows)
+    )
+    rows = {who: row for row in table.rows if (who := row[key].strip().casefold()) in known}
     if not rows:
         raise InputError(f"{table.name} has the id of nobody who counts in “{batch}”.")
     found = [
         totals(column, (_value(column, rows[who][column]) if who in rows else "" for who in ids))
         for column in columns or _usual(table)
     ]
-    batch.demographics = {"totals": found}
+    numbers = sorted(people.values_list("number", flat=True))
+    batch.demographics = {"totals": found, "annotators": numbers}
     batch.save(update_fields=["demographics"])
     return found
 
 
-def _counting(batch: Batch) -> QuerySet[Annotator]:
+def from_platform(batch: Batch) -> list[Totals]:
+    """The stored totals, or none if they describe somebody whose judgments no longer count.
+    Nothing is stored about single people, so the totals cannot be corrected."""
+    if not batch.demographics:
+        return []
+    counted = set(counted_annotators(batch).values_list("number", flat=True))
+    return batch.demographics["totals"] if counted >= set(batch.demographics["annotators"]) else []
+
+
+def counted_annotators(batch: Batch) -> QuerySet[Annotator]:
     counted = batch.judgments.filter(status=Judgment.Status.COUNTED)
     return batch.annotators.filter(pk__in=counted.values("annotator"))
 
@@ -90,7 +102,7 @@ def _usual(table: Table) -> list[str]:
 
 
 def _value(column: str, cell: str) -> str:
-    years = cell.removesuffix(".0")
+    years = cell.strip().removesuffix(".0")
     if column_key(column) == "age" and years.isdecimal() and len(years) <= 3:
         decade = int(years) // 10 * 10
         return f"{decade} to {decade + 9}" if decade >= 30 else "under 30"

@@ -4,6 +4,7 @@ All that remains of the id is a keyed hash, which points to no batch and no anno
 """
 
 import re
+from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import Q
@@ -35,6 +36,12 @@ def erased(project: int | None, ids: list[str]) -> list[str]:
     digests = {_digest(project, who): who for who in ids}
     known = Erased.objects.filter(project=project, digest__in=digests)
     return [digests[digest] for digest in known.values_list("digest", flat=True)]
+
+
+def erased_checker(project: int | None) -> Callable[[str], bool]:
+    """Like `erased`, for many texts and with one query."""
+    digests = set(Erased.objects.filter(project=project).values_list("digest", flat=True))
+    return lambda who: bool(digests) and _digest(project, who) in digests
 
 
 @transaction.atomic

@@ -1,16 +1,23 @@
-"""Knowing a person again in another batch: by their platform's id, or by their invitation's label.
+"""Recognizing a person across batches, by their platform id or their invitation's label.
 
-Somebody who came by an open link is never known again.
+Somebody who came by an open link cannot be recognized.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
 
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting.models import Invitation, Participant, Recruitment
+from evalsite.recruiting import erasure
+from evalsite.recruiting.models import ID_CHARACTER, Invitation, Participant, Recruitment
 from evalsite.studies.models import Annotator, Batch, pseudonym, secret_for
+
+MASK = "[id]"
+_ID_RUN = re.compile(f"{ID_CHARACTER}+")
+_UNMISTAKABLE_LENGTH = 10
 
 
 def persons(batch: Batch) -> dict[str, str]:
@@ -19,7 +26,38 @@ def persons(batch: Batch) -> dict[str, str]:
     ids = batch.participants.values_list("annotator__number", "participant_id")
     labels = batch.invitations.exclude(annotator=None).values_list("annotator__number", "label")
     known = {pseudonym(number): secret_for(way, who) for number, who in ids if who}
-    return known | {pseudonym(n): secret_for(label.casefold()) for n, label in labels if label}
+    return known | {pseudonym(n): secret_for(label.casefold()) for n, label in labels}
+
+
+def id_masker(batch: Batch) -> Callable[[str], str]:
+    """A function that replaces the batch's own ids in a free text, in any letter case.
+
+    These are its participant and submission ids, its study's id, the e-mail addresses among its
+    invitations' labels, and the project's erased ids.
+    """
+    pairs = batch.participants.values_list("participant_id", "submission_id")
+    addresses = batch.invitations.filter(label__contains="@").values_list("label", flat=True)
+    known = {who.casefold() for pair in pairs for who in pair} | {batch.recruitment.study_id}
+    known |= {w.casefold() for label in addresses for w in _ID_RUN.findall(label) if "@" in w}
+    was_erased = erasure.erased_checker(batch.project_id)
+    long_ids = {who for who in known if len(who) >= _UNMISTAKABLE_LENGTH}
+    lengths = sorted(set(map(len, long_ids)), reverse=True)
+
+    @cache
+    def mask_run(run: str) -> str:
+        bare = run.strip(".@+:=-")
+        if bare and (bare.casefold() in known or was_erased(bare)):
+            return run.replace(bare, MASK)
+        for length in lengths:  # Such an id may touch other letters, as in "myid5f3a…".
+            windows = (run[start : start + length] for start in range(len(run) - length + 1))
+            for window in [each for each in windows if each.casefold() in long_ids]:
+                run = run.replace(window, MASK)
+        return re.sub(r"\w+", lambda word: word[0] if keeps(word[0]) else MASK, run)
+
+    def keeps(word: str) -> bool:
+        return word.casefold() not in known and not was_erased(word)
+
+    return lambda text: _ID_RUN.sub(lambda run: mask_run(run[0]), text)
 
 
 def participant_kept_out(batch: Batch, participant: str) -> bool:
@@ -28,13 +66,13 @@ def participant_kept_out(batch: Batch, participant: str) -> bool:
 
 
 def invitee_kept_out(invitation: Invitation) -> bool:
-    earlier = Invitation.objects.filter(annotator__in=_earlier(invitation.batch)).exclude(label="")
+    earlier = Invitation.objects.filter(annotator__in=_earlier(invitation.batch))
     labels = earlier.values_list("label", flat=True)
     return invitation.label.casefold() in map(str.casefold, labels)
 
 
 def prolific_filters(batch: Batch) -> dict[str, Any]:
-    """For a draft, so that Prolific does not even offer it to them."""
+    """A draft's filter that hides the study from the people whom the batch keeps out."""
     earlier = Recruitment.objects.filter(batch__in=batch.keeps_out).exclude(study_id="")
     if studies := list(earlier.values_list("study_id", flat=True)):
         return {

@@ -10,6 +10,7 @@ from evalsite.studies.assignment.endings import Ending
 from evalsite.studies.models import Annotator, Batch, new_code, new_secret
 
 PLATFORM_ID_LENGTH = 100
+ID_CHARACTER = r"[\w.@+:=-]"
 
 
 def new_codes() -> dict[str, str]:
@@ -17,9 +18,15 @@ def new_codes() -> dict[str, str]:
 
 
 class Recruitment(Scoped):
-    """`return_url` has {code} where the completion code goes. `places` is how many the study has
-    on its platform, once that is no longer the number that it was launched with. `study_id` is that
-    of the draft made on Prolific, which was last asked for its statuses at `asked_at`."""
+    """How a batch finds its annotators, and what is known of its study on a platform.
+
+    `return_url` has {code} where the completion code goes. `places` is the study's number of
+    places, or None while that is still the number stated at launch. `unmatched_places` are held by
+    submissions of people who never consented here.
+
+    The remaining fields are for a study that Evalsite drafted on Prolific: its id and status, when
+    statuses were last requested and received, and the error of the last request, if it failed.
+    """
 
     class Way(models.TextChoices):
         OPEN = "open", "An open link, for anyone who has it"
@@ -38,10 +45,13 @@ class Recruitment(Scoped):
     hourly_pay = models.DecimalField(max_digits=6, decimal_places=2, default=9)
     screen_outs = models.PositiveIntegerField(null=True)
     places = models.PositiveIntegerField(null=True)
+    unmatched_places = models.PositiveIntegerField(default=0)
+    pays_screen_outs = models.BooleanField(default=True)
     study_id = models.CharField(max_length=PLATFORM_ID_LENGTH, blank=True)
-    asked_at = models.DateTimeField(null=True)
-    heard_at = models.DateTimeField(null=True)
-    trouble = models.TextField(blank=True)
+    study_status = models.CharField(max_length=50, blank=True)
+    requested_at = models.DateTimeField(null=True)
+    synced_at = models.DateTimeField(null=True)
+    sync_error = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.get_way_display()
@@ -57,7 +67,7 @@ class Recruitment(Scoped):
 
 class Invitation(Scoped):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="invitations")
-    label = models.CharField(max_length=200, blank=True)
+    label = models.CharField(max_length=200)
     key = models.CharField(max_length=40, unique=True, default=new_secret)
     annotator = models.OneToOneField(
         Annotator, models.PROTECT, null=True, related_name="invitation"
@@ -97,7 +107,7 @@ class Participant(Scoped):
 
 
 class Erased(Scoped):
-    """The keyed hash of an id or a label that `erasing` removed."""
+    """The keyed hash of an id or a label that `erasure.erase` removed."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     digest = models.CharField(max_length=64)

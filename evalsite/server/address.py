@@ -1,8 +1,12 @@
 """The address under which people reach this installation."""
 
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
 from django.conf import settings
 
 DEFAULT_PORT = 8000
+_LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".internal", ".home.arpa", ".localdomain")
 
 
 def absolute(path: str) -> str:
@@ -15,3 +19,12 @@ def absolute(path: str) -> str:
 
 def note_port(port: int) -> None:
     (settings.HOME / "port").write_text(str(port))
+
+
+def is_public(url: str) -> bool:
+    """Whether the host could be reached from the internet, judging by its name alone."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        return ip_address(host).is_global
+    except ValueError:
+        return "." in host and not host.endswith(_LOCAL_SUFFIXES)

@@ -1,12 +1,12 @@
 """A stand-in for Prolific's API, on loopback.
 
-It follows Prolific's own client, prolific-oss/cli at 4596a2f: the header, addresses, statuses and
-error bodies of `client/`, and the fields of `model.CreateStudy` and `model.Submission`. That client
-leaves a code's type and actions unchecked; those here are what other public clients send. Nor does
-it say that a page past the end is a 404, so Evalsite also takes an empty page for the end.
+It follows Prolific's OpenAPI file, of which api-evangelist/prolific has a copy: the paths, query
+parameters, fields, required fields and error bodies. The file does not say what a page past the end
+gives. Here it is a 404, and Evalsite also takes an empty page for the end.
 """
 
 import json
+import math
 import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -17,9 +17,15 @@ FIELDS = {
     **dict.fromkeys(["name", "internal_name", "description", "external_study_url"], str),
     **dict.fromkeys(["total_available_places", "estimated_completion_time", "reward"], int),
     **dict.fromkeys(["completion_codes", "device_compatibility", "filters"], list),
-    "prolific_id_option": str,
+    **dict.fromkeys(["prolific_id_option", "project"], str),
+    "maximum_allowed_time": int,
     "submissions_config": dict,
 }
+REQUIRED = {
+    *("name", "description", "external_study_url", "prolific_id_option"),
+    *("total_available_places", "estimated_completion_time", "reward"),
+}
+TAGS = {"b", "i", "em", "strong", "s", "u", "h1", "h2", "ol", "ul", "li", "p"}
 CODE_TYPES = {"COMPLETED", "FIXED_SCREENOUT", "NO_CONSENT", "OTHER"}
 ACTIONS = {
     "MANUALLY_REVIEW": set(),
@@ -36,6 +42,14 @@ def error(status, detail):
 
 def faults_in(study):
     wrong = [name for name, value in study.items() if type(value) is not FIELDS.get(name)]
+    wrong += REQUIRED - set(study)
+    if set(re.findall(r"</?([^>]*)>", study["description"])) - TAGS:
+        wrong.append("description")
+    minutes = study["estimated_completion_time"]
+    if study.get("maximum_allowed_time", math.inf) < 2 + 2 * minutes + 2 * minutes**0.5:
+        wrong.append("maximum_allowed_time")
+    if len({code["code"] for code in study["completion_codes"]}) < len(study["completion_codes"]):
+        wrong.append("completion_codes")
     for code in study["completion_codes"]:
         wrong += set(code) ^ {"code", "code_type", "actions"}
         wrong += {code["code_type"]} - CODE_TYPES
@@ -47,18 +61,22 @@ def faults_in(study):
 
 
 class Prolific:
-    """`trouble` maps a request's number to the reply that it gets instead, or to "stall", which
-    does the work and never answers."""
+    """`trouble` maps a pattern for a request, such as "POST /api/v1/studies/", to the reply that
+    the next such request gets instead, or to "stall", which does the work and never answers.
+    `workspaces` gives each workspace's currency; each has one project, named after it."""
 
     def __init__(self, page_size=200):
         self.studies, self.submissions, self.requests, self.trouble = {}, [], [], {}
         self.page_size, self.stopped = page_size, Event()
+        self.workspaces, self.allows_screen_outs = {"lab": "GBP"}, True
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                trouble = stand_in.trouble.get(len(stand_in.requests))
+                line = f"{self.command} {self.path}"
+                pattern = next((each for each in stand_in.trouble if re.search(each, line)), None)
+                trouble = stand_in.trouble.pop(pattern, None)
                 stand_in.requests.append((self.command, urlsplit(self.path).path))
                 status, reply = (
                     trouble if isinstance(trouble, tuple) else stand_in.reply(self, body)
@@ -95,21 +113,38 @@ class Prolific:
             return 401, {"message": "Unauthorized", "detail": "Invalid token."}
         address = urlsplit(request.path)
         query = dict(parse_qsl(address.query))
-        if address.path == "/api/v1/studies/" and request.command == "POST":
-            if faults := faults_in(study := json.loads(body)):
-                return error(400, faults)
-            study |= {"id": f"{len(self.studies) + 1:024x}", "status": "UNPUBLISHED"}
-            return 201, self.studies.setdefault(study["id"], study)
-        if address.path == "/api/v1/studies/":
-            wanted = "UNPUBLISHED" if query.get("published") == "0" else ""
-            return 200, {"results": [s for s in self.studies.values() if wanted in s["status"]]}
-        found = re.fullmatch(r"/api/v1/studies/(\w+)(/submissions)?/?", address.path)
-        if request.command != "GET" or not found or found[1] not in self.studies:
-            return error(404, "Not found.")
-        if not found[2]:
-            return 200, self.studies[found[1]]
-        offset, limit = int(query["offset"]), min(int(query["limit"]), self.page_size)
-        if offset and offset >= len(self.submissions):
+        match [request.command, *address.path.removeprefix("/api/v1/").strip("/").split("/")]:
+            case ["POST", "studies"]:
+                return self.create(json.loads(body))
+            case ["GET", "workspaces"]:
+                return 200, {"results": [{"id": w, "title": w.title()} for w in self.workspaces]}
+            case ["GET", "workspaces", workspace, "balance"]:
+                return 200, {"currency_code": self.workspaces[workspace]}
+            case ["GET", "workspaces", workspace, "projects"]:
+                return 200, {"results": [{"id": f"{workspace}-project", "title": "Ratings"}]}
+            case ["GET", "projects", project, "studies"]:
+                return self.page(
+                    [s for s in self.studies.values() if s["project"] == project], query
+                )
+            case ["GET", "studies", study] if study in self.studies:
+                return 200, self.studies[study]
+            case ["GET", "studies", study, "submissions", "counts"] if study in self.studies:
+                return 200, {"TOTAL": len(self.submissions)}
+            case ["GET", "submissions"] if query.get("study") in self.studies:
+                return self.page(self.submissions, query)
+        return error(404, "Not found.")
+
+    def create(self, study):
+        if faults := faults_in(study):
+            return error(400, faults)
+        if "FIXED_SCREEN_OUT_PAYMENT" in json.dumps(study) and not self.allows_screen_outs:
+            return error(400, "Fixed screen out rewards are not available to this workspace.")
+        study |= {"id": f"{len(self.studies) + 1:024x}", "status": "UNPUBLISHED"}
+        return 201, self.studies.setdefault(study["id"], study)
+
+    def page(self, rows, query):
+        size = min(int(query.get("page_size", 20)), self.page_size)
+        start = (int(query.get("page", 1)) - 1) * size
+        if start and start >= len(rows):
             return error(404, "Invalid page.")
-        page = self.submissions[offset : offset + limit]
-        return 200, {"results": page, "meta": {"count": len(self.submissions)}}
+        return 200, {"results": rows[start : start + size]}

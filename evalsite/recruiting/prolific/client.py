@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx
@@ -20,50 +21,82 @@ class NotFound(InputError):
     pass
 
 
+class Project(NamedTuple):
+    """A project on Prolific. `currency` is the ISO code in which its workspace pays."""
+
+    id: str
+    title: str
+    currency: str
+
+
+class StudyState(NamedTuple):
+    status: str
+    places: int
+
+
+def projects() -> list[Project]:
+    found = []
+    with _translated_errors():
+        for workspace in _call("GET", "workspaces/")["results"]:
+            path = f"workspaces/{quote(workspace['id'])}/"
+            currency = str(_call("GET", f"{path}balance/")["currency_code"])
+            found += [
+                Project(str(each["id"]), f"{workspace['title']}: {each['title']}", currency)
+                for each in _call("GET", f"{path}projects/")["results"]
+            ]
+    return found
+
+
 def create_draft(study: dict[str, Any]) -> str:
-    """Returns its id. A draft with the same internal name is one whose answer was lost."""
-    with _talking():
-        drafts = _call("GET", "studies/", params={"published": 0})["results"]
-        same = (draft for draft in drafts if draft.get("internal_name") == study["internal_name"])
+    """Returns its id. A study with the same internal name is one whose reply was lost."""
+    with _translated_errors():
+        path = f"projects/{quote(study['project'])}/studies/"
+        existing = _all_pages(path, ordering="-date_created")
+        same = (each for each in existing if each.get("internal_name") == study["internal_name"])
         made = next(same, None) or _call("POST", "studies/", json=study)
         if not re.fullmatch(r"[\w-]{1,100}", made["id"]):
             raise ValueError(made["id"])
         return made["id"]
 
 
-def places(study_id: str) -> int:
-    with _talking():
-        return int(_call("GET", f"studies/{quote(study_id)}/")["total_available_places"])
+def study_state(study_id: str) -> StudyState:
+    with _translated_errors():
+        study = _call("GET", f"studies/{quote(study_id)}/")
+        return StudyState(str(study["status"])[:50], int(study["total_available_places"]))
 
 
 def submissions(study_id: str) -> list[Submission]:
     """All of them, or an error: a part would pass for the whole list."""
-    found: dict[str, Submission] = {}
-    with _talking():
-        page = _submissions_page(study_id, offset=0)
-        promised, offset = (page.get("meta") or {}).get("count", 0), 0
-        # Pages shift as people arrive, so a row can come twice.
-        while any(str(row["id"]) not in found for row in page["results"]):
-            for row in page["results"]:
-                cells = (str(row[name]) for name in ("id", "participant_id", "status"))
-                found[str(row["id"])] = Submission(*cells)
-            offset += len(page["results"])
-            page = _submissions_page(study_id, offset=offset)
-        if len(found) < promised:
-            raise InputError(f"Prolific sent only {len(found)} of its {promised} submissions.")
+    with _translated_errors():
+        # The list does not say how long it is. It only grows, so it is counted first.
+        total = int(_call("GET", f"studies/{quote(study_id)}/submissions/counts/")["TOTAL"])
+        rows = _all_pages("submissions/", study=study_id, ordering="started_at")
+        if len(rows) < total:
+            raise InputError(f"Prolific sent only {len(rows)} of its {total} submissions.")
+        fields = ("id", "participant_id", "status")
+        return [Submission(*(str(row[name]) for name in fields)) for row in rows]
+
+
+def _all_pages(path: str, **query: str) -> list[Any]:
+    """Read pages until one has nothing new. A short page is no sign of the end, because the
+    server may cap `page_size`."""
+    found: dict[str, Any] = {}
+    for page in count(1):
+        params = {**query, "page": page, "page_size": PAGE_SIZE}
+        try:
+            rows = {row["id"]: row for row in _call("GET", path, params=params)["results"]}
+        except NotFound:
+            if page == 1:
+                raise
+            break  # A page past the end.
+        if rows.keys() <= found.keys():
+            break
+        found |= rows
     return list(found.values())
 
 
-def _submissions_page(study_id: str, *, offset: int) -> Any:
-    page = {"limit": PAGE_SIZE, "offset": offset}
-    try:
-        return _call("GET", f"studies/{quote(study_id)}/submissions/", params=page)
-    except NotFound:  # A page past the end.
-        return {"results": []}
-
-
 @contextmanager
-def _talking() -> Iterator[None]:
+def _translated_errors() -> Iterator[None]:
     try:
         yield
     except InputError:

@@ -1,4 +1,4 @@
-"""What runs in a Celery worker: a watch on the statuses of studies on Prolific."""
+"""A thread in each Celery worker that polls Prolific for submission statuses."""
 
 import logging
 import time
@@ -11,21 +11,21 @@ from django.db import connection
 
 from evalsite.recruiting.prolific import sync
 
-WATCH_SECONDS = 5
+POLL_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
 @signals.worker_ready.connect
-def start_watching(**_: Any) -> None:
-    def watch() -> None:
+def start_polling(**_: Any) -> None:
+    def poll() -> None:
         while True:
             try:
                 sync.fetch_due()
-            except Exception:  # One bad round must not end the watch.
-                log.exception("Prolific's statuses could not be taken over.")
+            except Exception:  # One bad round must not end the thread.
+                log.exception("Prolific's statuses could not be stored.")
                 connection.close()
-            time.sleep(WATCH_SECONDS)
+            time.sleep(POLL_SECONDS)
 
     if settings.PROLIFIC_TOKEN:
-        Thread(target=watch, daemon=True).start()
+        Thread(target=poll, daemon=True).start()

@@ -147,4 +147,5 @@ def test_a_researcher_gets_the_links_that_they_make_and_no_others():
     admission.invite(batch, ["Ann"])
     page = reverse("dashboard:invite", args=[batch.pk])
     text = member(Role.RESEARCHER).post(page, {"labels": "Ann\nBo"}).text
-    assert [each.key in text for each in batch.invitations.all()] == [False, True, True]
+    assert [each.key in text for each in batch.invitations.all()] == [False, True]
+    assert "no second link: Ann." in text

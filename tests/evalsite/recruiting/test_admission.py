@@ -113,3 +113,20 @@ def test_with_no_submission_id_a_participants_id_resumes_only_until_they_start()
     assert Client().post(link, AGREE)["Location"] == own
     Client().post(own, {"action": "proceed", "step": 0})
     assert Client().get(link).status_code == 409
+
+
+def test_a_name_that_is_invited_twice_is_one_annotator(admin_client):
+    batch = make_batch()
+    for labels in ("Zoé Roy\nzoé roy\nBo", "Zoe\u0301  Roy"):
+        admin_client.post(f"/admin/batches/{batch.pk}/invite/", {"labels": labels})
+    first, second = batch.invitations.all()
+    assert admission.links_for(batch, ["BO", "ZOÉ ROY"]) == {
+        "BO": second.link,
+        "ZOÉ ROY": first.link,
+    }
+
+
+def test_the_same_invitation_form_sent_twice_shows_the_same_links():
+    batch = make_batch()
+    first, again = (admission.invite(batch, ["Ann"], request_key="form") for _ in range(2))
+    assert [each.link for each in again.new] == [each.link for each in first.new] != []

@@ -113,13 +113,13 @@ def test_screen_outs_are_budgeted_and_each_code_is_shown_with_its_action(admin_c
     costs = budget(batch, batch.recruitment)
     # At £9 an hour: 2 minutes and 12 pages of 20 seconds for the study, and 6 for the test.
     assert (costs.people, costs.reward) == (18, Decimal("0.90"))
-    assert (costs.screen_outs, costs.screen_out_reward) == (5, Decimal("0.60"))
-    assert costs.total == Decimal("19.20")
+    assert (costs.screen_outs, costs.screen_out_reward) == (18, Decimal("0.60"))
+    assert costs.total == Decimal("27.00")
     rows = admin_client.get(batch.get_absolute_url()).text.split("<tr>")
     for ending, action in {
         "finished": "Manually review",
         "cut_short": "Manually review",
-        "screened_out": "Screen out, with £0.60 and 5 slots",
+        "screened_out": "Screen out, with £0.60 and 18 slots",
         "no_consent": "Request a return",
         "no_work": "Request a return",
     }.items():
