@@ -54,7 +54,8 @@ def current_study_file(batch: Batch) -> str:
         return batch.study_file
     launched = tomllib.loads(batch.settings)
     current = {key: value for key, value in launched.items() if key != "statements"}
-    if stated := Statements.read(batch.statements).model_dump(mode="json", exclude_defaults=True):
+    statements = Statements.read(batch.statements).model_dump(mode="json")
+    if stated := {key: value for key, value in statements.items() if value not in ("", None)}:
         current["statements"] = stated
     name = launched.get("questionnaire")
     if isinstance(name, str) and builtins().get(name) != batch.questionnaire:

@@ -1,17 +1,16 @@
-"""The page behind a link: consent for a newcomer, and the way back for anyone else."""
+"""The page behind a link: consent for a newcomer, and a redirect to their own page for anybody else."""
 
 import re
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
 from evalsite.core.bulk import write_lock
-from evalsite.recruiting import admission, erasure, identity
-from evalsite.recruiting.models import PLATFORM_ID_LENGTH, Invitation, Recruitment
+from evalsite.recruiting import admission, erasure, identity, shared_browser
+from evalsite.recruiting.models import ID_CHARACTER, PLATFORM_ID_LENGTH, Invitation, Recruitment
 from evalsite.server.rate_limits import too_many_arrivals
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.assignment.endings import Ending
@@ -20,9 +19,7 @@ from evalsite.studies.launch.drafts import minutes_a_person
 from evalsite.studies.models import Annotator, Batch, lock, new_secret, secret_for
 from evalsite.studies.views.base import annotator_view, notice, page, see_other, unknown_link
 
-COOKIE = "annotator"
-COOKIE_SECONDS = 30 * 24 * 3600
-_ID = re.compile(rf"[\w.@+:=-]{{1,{PLATFORM_ID_LENGTH}}}")
+_ID = re.compile(rf"{ID_CHARACTER}{{1,{PLATFORM_ID_LENGTH}}}")
 
 
 class AlreadyTookPart(Exception):
@@ -34,11 +31,10 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     open_ways = Recruitment.objects.select_related("batch").exclude(way=Recruitment.Way.INVITATIONS)
     if (recruitment := open_ways.filter(key=key, batch__kept_until=None).first()) is None:
         return unknown_link()
-    token = "" if "new" in request.GET else request.COOKIES.get(COOKIE, "")
-    known = recruitment.batch.annotators
-    remembered = known.filter(token=token).first() if _ID.fullmatch(token) else None
-    by_way = _from_platform if recruitment.on_platform else _from_open_link
-    return by_way(request, recruitment, remembered)
+    remembered = _by_token(recruitment.batch, request.COOKIES.get(shared_browser.CURRENT, ""))
+    if recruitment.on_platform:
+        return _from_platform(request, recruitment, remembered)
+    return _from_open_link(request, recruitment, remembered)
 
 
 @annotator_view
@@ -56,10 +52,25 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
     )
 
 
+def _by_token(batch: Batch, token: str) -> Annotator | None:
+    return batch.annotators.filter(token=token).first() if _ID.fullmatch(token) else None
+
+
 def _from_open_link(
     request: HttpRequest, recruitment: Recruitment, remembered: Annotator | None
 ) -> HttpResponse:
     batch = recruitment.batch
+    if earlier := _by_token(batch, request.POST.get("earlier", "")):
+        return shared_browser.hand_back(earlier, request.path, remembered)
+    # “Not you?” leads to ?new=1. The address that stays in the browser's history names the person
+    # who is being replaced, so that it offers no second consent once somebody has replaced them.
+    if "new" in request.GET and request.method != "POST":
+        return see_other(
+            f"{request.path}?after={remembered.number}" if remembered else request.path
+        )
+    previous = None
+    if remembered and ("new" in request.GET or request.GET.get("after") == str(remembered.number)):
+        previous, remembered = remembered, None
     # Both taps of a double tap send the same visit, and the second has no cookie yet.
     token = secret_for(recruitment.key, request.POST.get("visit") or new_secret())
     return _enter(
@@ -68,6 +79,7 @@ def _from_open_link(
         find=lambda: remembered or batch.annotators.filter(token=token).first(),
         admit=lambda: lifecycle.admit(batch, token=token, entrance=request.path),
         exits={},
+        replacing=previous,
     )
 
 
@@ -120,7 +132,8 @@ def _enter(
     find: Callable[[], Annotator | None],
     admit: Callable[[], Annotator],
     exits: Mapping[str, Any],
-    kept_out: Callable[[], str] = str,
+    kept_out: Callable[[], str] | None = None,
+    replacing: Annotator | None = None,
 ) -> HttpResponse:
     """`kept_out` gives the key of the notice that turns this newcomer away, if there is one."""
     batch, agreed = recruitment.batch, request.POST.get("consent") == "yes"
@@ -131,22 +144,14 @@ def _enter(
         if agreed:  # So that two people cannot both be let in for the last packet.
             lock(Batch.objects.filter(pk=batch.pk))
         if (annotator := find()) is None:
-            if reason := kept_out():
+            if kept_out and (reason := kept_out()):
                 ending = Ending.NO_WORK
                 return notice(batch.translations, reason, ending=ending, exit=exits.get(ending))
             if response := _before_consent(request, batch, exits):
                 return response
             annotator = admit()
     response = see_other(annotator.link)
-    response.set_cookie(
-        COOKIE,
-        annotator.token,
-        max_age=COOKIE_SECONDS,
-        path=request.path,
-        secure=settings.BEHIND_PROXY,
-        httponly=True,
-        samesite="Lax",
-    )
+    shared_browser.remember(response, annotator, request.path, replacing=replacing)
     return response
 
 

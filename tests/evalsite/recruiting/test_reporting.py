@@ -85,7 +85,10 @@ def test_the_batchs_own_ids_are_masked_wherever_they_stand():
         admission.admit_participant(batch.recruitment, participant=who, submission="s1")
     admission.invite(batch, ["Ann <ann@example.org>", "Will"])
     erasure.erase(batch.project_id, gone)
-    text = f"I am {pid.upper()}. id:{pid}@email.prolific.com 我是{pid}, s1, s12, W-77; Will Ann@example.org?"
+    text = (
+        f"I am {pid.upper()}. id:{pid}@email.prolific.com 我是{pid}, s1, s12, W-77; "
+        "Will Ann@example.org?"
+    )
     assert identity.id_masker(batch)(text) == (
         "I am [id]. id:[id]@email.prolific.com 我是[id], [id], s12, [id]; Will [id]?"
     )
