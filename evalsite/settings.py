@@ -9,7 +9,8 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from evalsite.server.secret_key import secret_key
+from evalsite.server.address import is_origin
+from evalsite.server.private_files import keep_private, private_database, secret_key
 
 env = environ.Env()
 
@@ -30,20 +31,25 @@ PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "").strip()
 PROLIFIC_URL = (env.str("PROLIFIC_URL", "") or "https://api.prolific.com").rstrip("/")
 
 PUBLIC_URL = env.str("EVALSITE_URL", "").rstrip("/")
-_public = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+if PUBLIC_URL and not is_origin(PUBLIC_URL):
     raise ImproperlyConfigured(
         "EVALSITE_URL must look like https://rate.example.org, with no path."
     )
+_public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 BEHIND_PROXY = _public.scheme == "https"
+# `serve --public` sets this, with EVALSITE_URL, for the processes behind its public port.
+ANNOTATORS_ONLY = env.bool("EVALSITE_ANNOTATORS_ONLY", False)
 if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # A tunnel need not say that a request was encrypted, and the redirect would then loop.
+    SECURE_SSL_REDIRECT = not ANNOTATORS_ONLY
     SECURE_REDIRECT_EXEMPT = [r"^health/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # HSTS binds this host alone: its subdomains may be other people's sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "evalsite",
@@ -69,9 +75,10 @@ INSTALLED_APPS = [
     "reduction",
 ]
 MIDDLEWARE = [
+    "evalsite.server.hosts.explain_wrong_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "evalsite.server.rate_limits.refuse_large_requests",
+    "evalsite.server.request_size.refuse_large_requests",
     "evalsite.recruiting.shared_browser.ask_who_is_there",
     "evalsite.studies.middleware.shortcut",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -82,7 +89,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "evalsite.projects.middleware.ProjectMiddleware",
 ]
-ROOT_URLCONF = "evalsite.urls"
+ROOT_URLCONF = "evalsite.server.public_urls" if ANNOTATORS_ONLY else "evalsite.urls"
+if ANNOTATORS_ONLY:
+    MIDDLEWARE.remove("evalsite.projects.middleware.ProjectMiddleware")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -112,13 +121,21 @@ if _url := env.str("DATABASE_URL", ""):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
     _database = env.db_url_config(_url)
 if _database["ENGINE"].endswith("sqlite3"):
+    if _database["NAME"] != ":memory:":
+        private_database(Path(_database["NAME"]))
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # FULL: a judgment is on the disk before the annotator sees the next page.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;",
     }
-DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+_database |= {
+    "CONN_MAX_AGE": 600,
+    "CONN_HEALTH_CHECKS": True,
+    # A pooler such as PgBouncer may give each transaction another connection, without the cursor.
+    "DISABLE_SERVER_SIDE_CURSORS": True,
+}
+DATABASES = {"default": _database}
 
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
@@ -132,6 +149,7 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or EMBEDDED_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 2}
 if CELERY_BROKER_URL == EMBEDDED_BROKER:
     (HOME / "broker").mkdir(exist_ok=True)
+    keep_private(HOME / "broker")
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         **dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], HOME / "broker"),
         "polling_interval": 0.1,

@@ -11,6 +11,8 @@ from django.http import HttpRequest
 from unfold import forms
 from unfold.admin import ModelAdmin
 
+from evalsite.projects.members import describe_rights
+
 admin.site.unregister([User, Group])
 
 
@@ -45,8 +47,7 @@ class LoginAdmin(auth_admin.UserAdmin, ModelAdmin):
         return super().get_object(request, *args, **options)
 
     def roles(self, user: User) -> str:
-        roles = ["administrator"] if user.is_superuser else map(str, user.memberships.all())
-        return ", ".join(roles) or "in no project"
+        return describe_rights(user)
 
     @admin.display(boolean=True)
     def can_log_in(self, user: User) -> bool:

@@ -29,6 +29,18 @@ def clean_login(name: str) -> str:
         raise InputError(error.messages[0]) from error
 
 
+def find_login(name: str) -> User | None:
+    """The login with this name, or else one that differs from it only in letter case."""
+    name = clean_login(name)
+    exact = User.objects.filter(username=name).first()
+    return exact or User.objects.filter(username__iexact=name).first()
+
+
+def describe_rights(user: User) -> str:
+    roles = ["administrator"] if user.is_superuser else map(str, user.memberships.all())
+    return ", ".join(roles) or "in no project"
+
+
 def set_up_administrator(name: str) -> str:
     """Give this login, new or not, every right and a new random password."""
     return _reset(name, is_superuser=True)[1]
@@ -50,20 +62,33 @@ def set_up_member(name: str, *, project: int, role: Role | None) -> tuple[Member
 def _reset(name: str, **rights: bool) -> tuple[User, str]:
     rights |= {"is_staff": True, "is_active": True}
     user, _ = User.objects.update_or_create(username=clean_login(name), defaults=rights)
+    return user, reset_password(user)
+
+
+def reset_password(user: User) -> str:
     user.set_password(password := secrets.token_hex(8))
     user.save()
-    return user, password
+    return password
+
+
+class LoginExists(InputError):
+    """The name belongs to a login outside the project, which may be another person's."""
+
+    def __init__(self, user: User) -> None:
+        super().__init__(f"There is already a login named {user}.")
+        self.user = user
 
 
 @transaction.atomic
-def add(*, project: int, name: str, role: Role, password: str) -> Member:
-    """A new name gets a login with this password. Whoever is a member already keeps their role."""
-    name = clean_login(name)
-    user = User.objects.filter(username=name).first()
-    user = user or User.objects.filter(username__iexact=name).first()
-    user = user or User.objects.create_user(name, password=password, is_staff=True)
+def add(*, project: int, name: str, role: Role, password: str, confirmed: str = "") -> Member:
+    """A new name gets a login with this password. Whoever is a member already keeps their role.
+    Any other existing login is added only if its name is `confirmed`."""
+    existing = find_login(name)
+    user = existing or User.objects.create_user(clean_login(name), password=password, is_staff=True)
     if not (user.is_active and user.is_staff):
         raise InputError(f"The login {user} is switched off. An administrator can switch it on.")
+    if existing and confirmed != user.username and not user.memberships.filter(project=project):
+        raise LoginExists(user)
     return Member.objects.get_or_create(project_id=project, user=user, defaults={"role": role})[0]
 
 

@@ -47,12 +47,19 @@ class ProjectForm(forms.ModelForm):
 @admin_view(Role.OWNER)
 def member_list(request: Any) -> HttpResponse:
     form, added, password = MemberForm(request.POST or None), None, ""
+    existing = None
     if form.is_valid():
         with errors_on(form):
             # The same form, sent twice, shows the same password and not "has a login already".
             password = secret_for(request.user.pk, sorted(request.POST.lists()))[:16]
-            added = members.add(project=request.project.pk, password=password, **form.cleaned_data)
-            form, password = MemberForm(), password if added.user.check_password(password) else ""
+            given = {"password": password, "confirmed": request.POST.get("confirmed", "")}
+            try:
+                added = members.add(project=request.project.pk, **given, **form.cleaned_data)
+            except members.LoginExists as error:
+                existing = error.user
+            else:
+                form = MemberForm()
+                password = password if added.user.check_password(password) else ""
     return admin_page(
         request,
         "projects/members.html",
@@ -61,6 +68,7 @@ def member_list(request: Any) -> HttpResponse:
         choices=Role.choices,
         form=form,
         added=added,
+        existing=existing,
         password=password,
     )
 

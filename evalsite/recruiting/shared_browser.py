@@ -1,7 +1,7 @@
 """Handing a browser over to the next person with “Not you?”, so that Back undoes nothing.
 
 The cookie `annotator`, on an open link's path, names the person who is at the browser now. When
-somebody new consents, the previous person's own path gets the cookie `handed_over`, and their pages
+somebody new consents, the previous person's own path gets a cookie `handed_over_N`, and their pages
 ask who is there before they show anything.
 """
 
@@ -14,7 +14,7 @@ from django.urls import is_valid_path
 from evalsite.studies.models import Annotator
 from evalsite.studies.views.base import annotator_view, page, see_other, unknown_link
 
-CURRENT, HANDED_OVER = "annotator", "handed_over"
+CURRENT, HANDED_OVER = "annotator", "handed_over_"
 COOKIE_SECONDS = 30 * 24 * 3600
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -26,21 +26,20 @@ def remember(
     """From now on, the link at `path` leads this browser to the annotator's pages."""
     _set_cookie(response, CURRENT, annotator.token, path)
     if replacing and replacing != annotator:
-        _set_cookie(response, HANDED_OVER, "1", replacing.link)
+        _set_cookie(response, f"{HANDED_OVER}{replacing.number}", "1", replacing.link)
 
 
 def hand_back(earlier: Annotator, path: str, current: Annotator | None) -> HttpResponse:
     response = see_other(earlier.link)
-    response.delete_cookie(HANDED_OVER, path=earlier.link, samesite="Lax")
+    response.delete_cookie(f"{HANDED_OVER}{earlier.number}", path=earlier.link, samesite="Lax")
     remember(response, earlier, path, replacing=current)
     return response
 
 
 def ask_who_is_there(respond: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if HANDED_OVER in request.COOKIES and (
-            match := is_valid_path(request.path_info, "evalsite.studies.urls")
-        ):
+        handed_over = any(name.startswith(HANDED_OVER) for name in request.COOKIES)
+        if handed_over and (match := is_valid_path(request.path_info, "evalsite.studies.urls")):
             return _question(request, token=match.kwargs["token"])
         return respond(request)
 

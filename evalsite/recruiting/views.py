@@ -1,4 +1,4 @@
-"""The page behind a link: consent for a newcomer, and a redirect to their own page for anybody else."""
+"""The page behind a link: consent for a newcomer, or a redirect to the visitor's own page."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -12,12 +12,12 @@ def web(descriptor: str) -> None:
     from evalsite.wsgi import application  # This sets Django up, so it comes first.
 
     # isort: split
-    from evalsite.server.web import serve
+    from evalsite.server.web import create
 
-    # Beside a thread that reads a large file, an annotator's waits this long at each query.
+    # While another thread computes, an annotator's request waits this long after each query.
     sys.setswitchinterval(0.001)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Requests under way may then finish.
-    serve(application, socket.socket(fileno=int(descriptor)))
+    create(application, socket.socket(fileno=int(descriptor))).run()
 
 
 def worker(queue: str) -> None:

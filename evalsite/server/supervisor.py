@@ -6,36 +6,44 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
-
-from django.conf import settings
+from typing import NamedTuple
 
 from evalsite.core.errors import InputError
-from evalsite.server.address import note_port
 
 GRACE_SECONDS = 4
 
 
-def listen(host: str, port: int) -> socket.socket:
+class Web(NamedTuple):
+    """So many web processes on one socket, with further settings in their environment."""
+
+    listener: socket.socket
+    processes: int
+    environment: Mapping[str, str] = {}
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
     """The parent owns the socket, so requests wait for a web server that is being restarted."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=1024)
+        return socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another --port.") from error
-    note_port(listener.getsockname()[1])
-    return listener
+        raise InputError(f"Cannot listen on {host}:{port}: {error}. Try another {flag}.") from error
 
 
 @contextmanager
-def running(listener: socket.socket | None, queues: Sequence[str]) -> Iterator[None]:
-    """Keep the web processes and a worker a queue alive during the block, which Ctrl-C ends."""
-    descriptors = [listener.fileno()] * settings.WEB_PROCESSES if listener else []
-    roles = [(["web", str(fd)], [fd]) for fd in descriptors] + [(["worker", q], []) for q in queues]
+def running(sites: Sequence[Web], queues: Sequence[str]) -> Iterator[None]:
+    """Keep the web processes, and a worker for each queue, alive until Ctrl-C ends the block."""
+    roles: list[tuple[list[str], list[int], Mapping[str, str]]] = [
+        (["web", str(site.listener.fileno())], [site.listener.fileno()], site.environment)
+        for site in sites
+        for _ in range(site.processes)
+    ]
+    roles += [(["worker", queue], [], {}) for queue in queues]
     stopping = Event()
-    keepers = [Thread(target=_keep, args=(*role, stopping)) for role in roles]
+    keepers = [Thread(target=_keep_alive, args=(*role, stopping)) for role in roles]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     for keeper in keepers:
@@ -51,12 +59,14 @@ def running(listener: socket.socket | None, queues: Sequence[str]) -> Iterator[N
             keeper.join()
 
 
-def wait_for_ever() -> None:
+def wait_forever() -> None:
     while True:
         time.sleep(3600)
 
 
-def _keep(role: list[str], descriptors: list[int], stopping: Event) -> None:
+def _keep_alive(
+    role: list[str], descriptors: list[int], environment: Mapping[str, str], stopping: Event
+) -> None:
     # -P: a folder named like one of our packages, where the user stands, must not be imported.
     command = [sys.executable, "-P", "-m", "evalsite.server.child", *role]
     while not stopping.is_set():
@@ -65,6 +75,7 @@ def _keep(role: list[str], descriptors: list[int], stopping: Event) -> None:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             pass_fds=descriptors,
+            env={**os.environ, **environment},
             start_new_session=True,
         ) as child:
             while child.poll() is None and not stopping.wait(0.2):

@@ -2,13 +2,40 @@
 answer without one, so a client that stalls holds up nobody."""
 
 import socket
+from copy import copy
+from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import Error as DatabaseError
+from django.db import connection
 from waitress import create_server
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from waitress.task import ThreadedTaskDispatcher
 
-from evalsite.server.rate_limits import largest_request
+from evalsite.server.request_size import MAX_FORM_BYTES, MAX_UPLOAD_BYTES, may_upload
+
+# The threads for each prefix of a path. The first prefix that matches counts.
+THREADS = {"/admin/results/": 2, "/api/": 2, "/admin/": 4, "": 4}
+
+
+class _Pools:
+    """Separate threads for reports, the API, the admin and annotators, so that however many slow
+    requests wait in one pool, the others answer."""
+
+    def __init__(self) -> None:
+        self.pools = {prefix: ThreadedTaskDispatcher() for prefix in THREADS}
+        for prefix, pool in self.pools.items():
+            pool.set_thread_count(THREADS[prefix])
+
+    def add_task(self, channel: Any) -> None:
+        path = getattr(channel.requests[0], "path", "")  # A malformed request has none.
+        prefix = next(prefix for prefix in self.pools if path.startswith(prefix))
+        self.pools[prefix].add_task(channel)
+
+    def shutdown(self) -> None:
+        for pool in reversed(self.pools.values()):  # Annotators first, while there is time.
+            pool.shutdown()
 
 
 class _Request(HTTPRequestParser):
@@ -17,9 +44,24 @@ class _Request(HTTPRequestParser):
     def parse_header(self, header_plus: bytes) -> None:
         """Hand on an oversized request without its body, for the site to refuse in plain words."""
         super().parse_header(header_plus)
-        if self.content_length > largest_request(self.path):
+        if not self.chunked and self.content_length <= MAX_FORM_BYTES:
+            return
+        limit = MAX_UPLOAD_BYTES if self._may_upload() else MAX_FORM_BYTES
+        if self.chunked:  # Its length is not known yet, so Waitress must stop it.
+            self.adj = copy(self.adj)
+            self.adj.max_request_body_size = limit + 1
+        elif self.content_length > limit:
             self.body_rcv, self.content_length, self.expect_continue = None, 0, False
             self.headers["CONNECTION"] = "close"
+
+    def _may_upload(self) -> bool:
+        cookie, authorization = (self.headers.get(h, "") for h in ("COOKIE", "AUTHORIZATION"))
+        try:
+            return may_upload(self.path, cookie=cookie, authorization=authorization)
+        except DatabaseError:
+            return False
+        finally:
+            connection.close()  # This is the thread of the event loop, which keeps none open.
 
 
 class _Connection(HTTPChannel):
@@ -33,17 +75,17 @@ class _Connection(HTTPChannel):
             return super().writable()
 
 
-def serve(application: WSGIHandler, listener: socket.socket) -> None:
+def create(application: WSGIHandler, listener: socket.socket) -> Any:
     server = create_server(
         application,
         sockets=[listener],
-        threads=4,
+        _dispatcher=_Pools(),  # type: ignore[arg-type]
         connection_limit=900,  # A process may commonly open 1,024 files.
         asyncore_use_poll=True,
         channel_timeout=125,  # With a short one, a submit can meet its connection closing.
-        max_request_body_size=largest_request("/admin/") + 1,
+        max_request_body_size=MAX_UPLOAD_BYTES + 1,
         clear_untrusted_proxy_headers=False,  # The settings say when they are believed.
         log_socket_errors=False,
     )
     server.channel_class = _Connection
-    server.run()
+    return server

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -77,6 +78,18 @@ class Site:
         process = self.start("serve", "--port", self.port, *arguments, **options)
         wait_until(self.health, what="the web server")
         return process
+
+    @contextmanager
+    def logged_in(self, name="pi"):
+        """An administrator's HTTP client, which sends the CSRF token with every request."""
+        password = self.run("researcher", name).strip()
+        with httpx.Client(base_url=self.url, timeout=300, trust_env=False) as http:
+            http.get("/admin/login/")
+            http.headers["X-CSRFToken"] = http.cookies["csrftoken"]
+            http.post("/admin/login/", data={"username": name, "password": password})
+            http.headers["X-CSRFToken"] = http.cookies["csrftoken"]
+            http.follow_redirects = True
+            yield http
 
     def health(self):
         try:

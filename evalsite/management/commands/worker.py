@@ -16,6 +16,6 @@ class Command(commands.Command):
         parser.add_argument("--queue", action="append", dest="queues", choices=QUEUES)
 
     def handle(self, *, queues: list[str] | None, **_: Any) -> None:
-        with supervisor.running(None, queues or QUEUES):
+        with supervisor.running([], queues or QUEUES):
             self.say(f"Working on: {', '.join(queues or QUEUES)}. Ctrl-C stops.")
-            supervisor.wait_for_ever()
+            supervisor.wait_forever()

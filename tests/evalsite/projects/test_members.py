@@ -1,10 +1,12 @@
 """Managing members and projects, and moving between projects."""
 
+import io
 import re
 
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.urls import reverse
 
 from evalsite.core.models import Project, Role
@@ -33,9 +35,12 @@ def test_one_form_gives_a_new_member_a_login_that_works_even_if_it_is_sent_twice
     assert "Upload a corpus" in client.post("/admin/login/", login, follow=True).text
 
 
-def test_adding_a_login_that_exists_changes_nothing_about_it(admin_user):
+def test_adding_a_login_that_exists_asks_first_and_changes_nothing_about_it(admin_user):
     owner, before = member(Role.OWNER), User.objects.values().get(username="admin")
-    assert not password_on(owner.post(MEMBERS, {"name": "Admin", "role": Role.VIEWER}))
+    form = {"name": "Admin", "role": Role.VIEWER}
+    assert "Is this the same person?" in owner.post(MEMBERS, form).text
+    assert Member.objects.count() == 1
+    assert not password_on(owner.post(MEMBERS, form | {"confirmed": "admin"}))
     assert User.objects.values().get(username="admin") == before
     User.objects.create(username="gone", is_staff=True, is_active=False)
     assert "switched off" in owner.post(MEMBERS, {"name": "gone", "role": Role.VIEWER}).text
@@ -149,3 +154,17 @@ def test_a_researcher_gets_the_links_that_they_make_and_no_others():
     text = member(Role.RESEARCHER).post(page, {"labels": "Ann\nBo"}).text
     assert [each.key in text for each in batch.invitations.all()] == [False, True]
     assert "no second link: Ann." in text
+
+
+@pytest.mark.parametrize("name", ["ann", "Ann"])
+def test_resetting_a_password_gives_no_new_right(name):
+    member(Role.VIEWER, another(), name="ann")
+    call_command("researcher", name, stdout=(printed := io.StringIO()))
+    ann = User.objects.get()
+    assert ann.check_password(printed.getvalue().strip())
+    assert (ann.is_superuser, [each.role for each in ann.memberships.all()]) == (
+        False,
+        [Role.VIEWER],
+    )
+    call_command("researcher", name, "--administrator")
+    assert User.objects.get().is_superuser

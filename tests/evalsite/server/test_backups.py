@@ -30,7 +30,7 @@ def judgments(site):
 def tool(*command):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not on the PATH.")
-    subprocess.run(command, check=True)
+    subprocess.run(command, check=True, umask=0o077)
 
 
 def test_a_backup_taken_while_people_rate_restores_and_they_go_on(site, start, tmp_path):
@@ -52,6 +52,7 @@ def test_a_backup_taken_while_people_rate_restores_and_they_go_on(site, start, t
         finally:
             stop.set()
         rating.result()
+    assert backup.stat().st_mode & 0o077 == 0
     original = judgments(site)
     site.stop()
 

@@ -1,27 +1,56 @@
 import logging
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 from datetime import timedelta
+from threading import Event, Thread
 
+import httpx
 import pytest
 from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
 from evalsite.jobs.models import Worker
+from evalsite.jobs.runner import QUEUES
 from evalsite.models import Attempts
-from evalsite.server import rate_limits
+from evalsite.server import rate_limits, web
 from evalsite.server.log_redaction import RedactingFormatter
 from tests.support.servers import EVALSITE, Redis, Site, accepts, wait_until
 
 
 def test_the_documented_settings_pass_djangos_deployment_check(tmp_path):
     site = Site(tmp_path, EVALSITE_URL="https://rate.example.org")
-    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level=WARNING")
-    assert (tmp_path / "secret_key").stat().st_mode & 0o077 == 0
+    assert "no issues (2 silenced)" in site.run("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_hsts_binds_the_host_alone(tmp_path):
+    code = (
+        "from django.test import Client;"
+        "reply = Client().get('/nothing/', secure=True, headers={'Host': 'rate.example.org'});"
+        "print(reply['Strict-Transport-Security'])"
+    )
+    site = Site(tmp_path, EVALSITE_URL="https://rate.example.org")
+    assert site.run("shell", "-v", 0, "-c", code) == "max-age=31536000\n"
+
+
+def test_only_the_owner_can_read_the_data_in_a_folder_that_others_can_open(tmp_path):
+    def readable():
+        names = ("db.sqlite3", "secret_key", "broker", "dump.json")
+        return [name for name in names if (tmp_path / name).stat().st_mode & 0o077]
+
+    tmp_path.chmod(0o755)
+    site, dump = Site(tmp_path), ["dumpdata", "auth.user", f"--output={tmp_path / 'dump.json'}"]
+    site.run("migrate")
+    site.run(*dump)
+    assert readable() == []
+    for name in ("db.sqlite3", "dump.json"):
+        (tmp_path / name).chmod(0o644)
+    site.run(*dump)
+    assert readable() == []
 
 
 @pytest.mark.parametrize("name", ["EVALSITE_URL", "DATABASE_URL", "WEB_CONCURRENCY"])
@@ -47,7 +76,7 @@ def test_nothing_outlives_serve(tmp_path, number):
         serve = site.serve()
         wait_until(lambda: all(site.health()["workers"].values()))
         children = site.children(serve)
-        assert len(children) == 3
+        assert set(children) == {"web", *QUEUES}
         serve.send_signal(number)
         wait_until(lambda: not accepts(site.port), 20)
         wait_until(lambda: not site.alive(children.values()), 20)
@@ -68,6 +97,38 @@ def test_stalled_and_oversized_requests_take_no_thread(tmp_path):
         assert site.health()
         with post(2**40).makefile() as refusal:
             assert "An upload may hold 100 MB" in refusal.read()
+        with post(2**21).makefile() as refusal:  # Refused although its body never comes.
+            assert "Without a login" in refusal.read()
+
+        chunked = stack.enter_context(socket.create_connection(("127.0.0.1", site.port), 60))
+        head = "POST /admin/login/ HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n"
+        chunked.sendall(f"{head}\r\n{2**21:x}\r\n".encode() + b"x" * 2**20)
+        assert b" 413 " in chunked.recv(100)
+
+        researcher = stack.enter_context(site.logged_in())
+        sent = researcher.post("/admin/members/", files={"file": b"x" * 2**21})
+        assert sent.status_code == 200
+
+
+def test_reports_that_wait_take_no_thread_from_annotators_or_the_admin(tmp_path):
+    def application(environ, start_response):
+        if environ["PATH_INFO"].startswith("/admin/results/"):
+            release.wait(60)
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
+
+    release, listener = Event(), socket.create_server(("127.0.0.1", 0))
+    server = web.create(application, listener)
+    Thread(target=server.run, daemon=True).start()
+    with ExitStack() as stack:
+        stack.callback(server.task_dispatcher.shutdown)
+        stack.callback(release.set)
+        for _ in range(8):
+            report = stack.enter_context(socket.create_connection(listener.getsockname()))
+            report.sendall(b"GET /admin/results/batch/1/ HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        for path in ("/rate/token/", "/admin/"):
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}{path}"
+            assert httpx.get(url, timeout=30, trust_env=False).status_code == 200
 
 
 def test_a_stalled_redis_does_not_hang_whoever_starts_a_job(tmp_path, start):
@@ -86,9 +147,16 @@ def test_health_follows_the_database_and_reports_the_workers(client, db, monkeyp
     def outage():
         raise OperationalError
 
-    assert client.get("/health/").json()["workers"] == {"jobs": False, "interactive": False}
+    assert client.get("/health/").json()["workers"] == dict.fromkeys(QUEUES, False)
     monkeypatch.setattr(Worker, "live_queues", outage)
     assert client.get("/health/").status_code == 503
+
+
+def test_health_fails_on_a_full_disk(client, db, monkeypatch):
+    usage = shutil.disk_usage(".")
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
+    response = client.get("/health/")
+    assert (response.status_code, response.json()["disk"]) == (503, False)
 
 
 def test_guessing_a_password_is_stopped_without_locking_others_out(admin_user, monkeypatch):
