@@ -1,0 +1,1 @@
+"""The HTTP API, its tokens, and the client that the commands and `evalsite.api` use."""
