@@ -1,6 +1,5 @@
 """Launching a batch together with its way of recruiting."""
 
-from evalsite.recruiting import submission_statuses
 from evalsite.recruiting.models import Recruitment
 from evalsite.studies.launch import drafts
 from evalsite.studies.models import Batch, new_secret
@@ -14,10 +13,6 @@ COPIED = (
 def open_batch(drafted: drafts.Draft, recruitment: Recruitment | None = None) -> Batch:
     """With no `recruitment`, the batch gets an open link."""
     recruitment = recruitment or Recruitment()
-    if recruitment.on_platform and not drafted.packets:
-        # Nobody may lose their seats while the platform gives them time.
-        allowed = submission_statuses.time_allowed(drafts.minutes_a_person(drafted.batch))
-        drafted.batch.reservation = max(drafted.batch.reservation, allowed)
     recruitment.batch = drafted.batch
     return drafts.launch(drafted, on_publish=recruitment.save)
 

@@ -30,8 +30,7 @@ def grow(
     def record() -> None:
         # Or the page would take the platform to have the new places already.
         Recruitment.objects.filter(batch=batch, places=None).update(places=launched_with)
-        if batch.settings:
-            _raise_settings(batch)
+        _raise_settings(batch)
         if on_publish:
             on_publish()
 
@@ -100,11 +99,12 @@ def _news(batch: Batch, more: batch_growth.Addition) -> list[str]:
     if batch.state != Batch.State.OPEN:
         news.append(f"It is {batch.state}, so nobody can rate until you open it again.")
     elif batch.recruitment.on_platform:
-        news.append(f"Add {amount(wanted.add, 'place')} on the platform.")
+        news.append(f"Raise the study to {amount(wanted.total, 'place')} on the platform.")
+        if batch.packets.filter(padding__gt=0).exists() and more.items:
+            news.append("Small packets are filled up with earlier items, for the same reward.")
     elif wanted.wanted:
-        least = "" if batch.packet_count or batch.experts else "at least "
         who = amount(wanted.wanted, "more person", "more people")
-        news.append(f"There is work for {least}{who}.")
+        news.append(f"There is work for {who}.")
     if more.items and batch.experts:
         news.append("Tell the experts that their links have new items.")
     return news

@@ -1,7 +1,7 @@
 """A batch and all that belongs to it. Nothing here points at a corpus: launching copies the texts.
 
-The constraints carry the design. A view has N seats, an item's slots are its view's seats,
-a slot takes one counted judgment, and a person has one packet, or else one claim in a source.
+An item has a slot for each judgment that it needs, and the database lets a slot take one counted
+judgment. Items are cut into packets, and a packet is what one person rates in one sitting.
 """
 
 import secrets
@@ -57,19 +57,26 @@ class CustomQuestionnaire(InProject):
 
 
 class Batch(StagedInProject):
-    """`empty` lists, by system, the ids of the sources whose output is not rated, being empty or a
-    shortening that removes nothing. For shortenings, `output_counts` has by system how many of
-    those are `unchanged`, and the `rules` that matched in all its `sentences`, sampled or not.
-    `share` is the most items that one person can be given. With a `packet_count` of 0, work is
-    dealt seat by seat. `words` replace our own on the annotator's pages. `pauses` has the Unix
-    times between which it was not open; the last may have no end yet.
+    """One launched study, with its wording and rules frozen.
 
-    `study_file` is as it was written, and `settings` the same in full and in one spelling, for
-    telling whether a file has changed. Batches from before study files have neither.
-
-    `growth` is the log of `growing`. `follows` names the batch whose sources it took, and
-    `keeps_out` has the keys of those whose people may not come. `about` and `statements` are the
-    study file's tables, and `demographics` the totals of a platform's export.
+    - `empty` lists, by system, the ids of the sources whose output is not rated.
+    - `output_counts` has, for shortenings and by system, how many outputs are `unchanged`, and
+      the `rules` that matched in all its `sentences`, sampled or not.
+    - `views` is the most views that any source has.
+    - `share` is the number of items in the largest packet. Experts have no packets, and each one's
+      share is all the items.
+    - `min_gold` is the fewest gold items that anybody is shown.
+    - `budget` is the number of judgments that was asked for, if any. `repeats` of the items then
+      get one judgment more than `raters`, and are cut into `repeated_packets`.
+    - `document` is the column that groups sources into documents, if any.
+    - `words` replace our own on the annotator's pages.
+    - `pauses` has the Unix times between which it was not open. The last may have no end yet.
+    - `study_file` is as it was written. `settings` is the same in full and in one spelling, for
+      telling whether a file has changed.
+    - `growth` is the log of its growth. `follows` names the batch whose sources it took, and
+      `keeps_out` has the keys of the batches whose people may not come.
+    - `about` and `statements` are the study file's tables, and `demographics` the totals of a
+      platform's export.
     """
 
     class State(models.TextChoices):
@@ -109,6 +116,11 @@ class Batch(StagedInProject):
     item_count = models.PositiveIntegerField("items")
     share = models.PositiveIntegerField()
     packet_count = models.PositiveIntegerField("packets", default=0)
+    min_gold = models.PositiveSmallIntegerField(default=0)
+    budget = models.PositiveIntegerField(null=True)
+    repeats = models.PositiveIntegerField(default=0)
+    repeated_packets = models.PositiveIntegerField(default=0)
+    document = models.TextField(blank=True)
     pauses = models.JSONField(default=list)
     experts = models.BooleanField(default=False)
     growth = models.JSONField(default=list)
@@ -149,16 +161,22 @@ class Batch(StagedInProject):
 
     @property
     def slots(self) -> int:
-        return self.item_count * self.raters
+        """The number of judgments that are planned."""
+        return self.item_count * self.raters + self.repeats
 
     @property
     def pages_a_person(self) -> int:
-        return self.pages_for(self.share)
+        return self.share + self.gold_for(self.share)
 
     def pages_for(self, items: int) -> int:
-        """So many real items, and the gold items among them."""
-        every = self.rules.gold_every
-        return items + (min(self.checks["gold"], items // (every - 1)) if every else 0)
+        return items + self.gold_for(items)
+
+    def gold_for(self, items: int, *, shown: int = 0) -> int:
+        """How many gold items go among so many real ones, for somebody who was `shown` some."""
+        if not (every := self.rules.gold_every):
+            return 0
+        wanted = max(self.min_gold - shown, items // (every - 1))
+        return max(0, min(wanted, self.checks["gold"] - shown))
 
     def was_open(self, time: datetime) -> bool:
         moment = time.timestamp()
@@ -189,11 +207,12 @@ def find_batch(name: str) -> Batch:
 
 class Packet(Scoped):
     """The items that N people are given. It `wants` so many more people, if all who hold it
-    finish."""
+    finish. Paid people get `padding` more items with it, so that it is as large as the others."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="packets", db_index=False)
     number = models.PositiveIntegerField()
     wants = models.PositiveSmallIntegerField()
+    padding = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "number"], name="one_packet")]
@@ -225,12 +244,18 @@ class FrozenSource(Scoped):
 
 
 class Item(Scoped):
-    """What one screen shows. Its `texts` are its output or two, and whatever stands above them and
-    is not simply its source's. Its `view` says who may see it: nobody gets two views of a source.
+    """What one screen shows.
 
-    `systems` gives each system that wrote the output its details; of two outputs, they wrote A and
-    the `rivals` B. Only real items have a source; the others have `expected` answers. `number`
-    counts from 1 within a kind. An item that `shows_other` view's text comes last in its seat.
+    - `texts` has its outputs, and whatever stands above them and is not simply its source's.
+    - `view` says which of its source's sentences it shows. Only experts get two views of a source.
+      An item that `shows_other` has another view in an output, and so comes last in its source.
+    - `systems` gives the details of each system that wrote the first output. In a preference,
+      `rivals` wrote the second; in a ranking, it has the system of each later output, in order.
+    - A `repeated` item needs one judgment more than the batch's `raters`.
+    - Items with the same `sequence` are one system's segments of a document, and `context` has
+      the texts `before` and `after` this one.
+    - Only real items have a source, and the others have `expected` answers. `number` counts from 1
+      within a kind.
     """
 
     class Kind(models.TextChoices):
@@ -249,6 +274,9 @@ class Item(Scoped):
     systems = models.JSONField(default=dict)
     rivals = models.JSONField(default=list)
     shows_other = models.BooleanField(default=False)
+    repeated = models.BooleanField(default=False)
+    sequence = models.PositiveIntegerField(null=True)
+    context = models.JSONField(default=dict)
     expected = models.JSONField(default=dict)
     explanation = models.TextField(blank=True)
     withdrawn = models.BooleanField(default=False)
@@ -268,10 +296,17 @@ class Item(Scoped):
         own = {column: text for column, text in self.texts.items() if column not in OUTPUT_COLUMNS}
         if all(column in own for column in questionnaire.shown) or self.source is None:
             return own
-        return {column: (self.source.cells | own)[column] for column in questionnaire.shown}
+        cells = self.source.cells | own
+        return {column: cells.get(column, "") for column in questionnaire.shown}
 
     def shown(self, questionnaire: Questionnaire) -> dict[str, str]:
         return self.above(questionnaire) | self.texts
+
+    def neighbours(
+        self, questionnaire: Questionnaire
+    ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+        """The segments before and after it in its document, each in the form of `shown`."""
+        return self.context.get("before", []), self.context.get("after", [])
 
 
 class ExclusionReason(models.TextChoices):
@@ -287,10 +322,10 @@ class Annotator(Scoped):
     their own requests change it; `departure` is what their platform says; and `excluded`, with its
     `ground`, is whether the analysis leaves them out.
 
-    `item` is on their screen, as page number `step`. `queue` lists the items that are left of their
-    packet, or else the seats that they are in the middle of, each as [seat, item, item…]; those are
-    theirs until `reserved_until`. `cursor` is the position of the last source in which they took an
-    untouched seat. `exits` gives, by ending, the completion code and the address to return to.
+    `item` is on their screen, as page number `step`. `queue` lists the real and gold items that are
+    left of their packet, which are theirs until `reserved_until`. `pages_before` counts the pages
+    of their earlier `packets`. `exits` gives, by ending, the completion code and the address to
+    return to, and `last_ending` is the ending whose code they were last shown.
     `entrance` is the open link that they came by. `about` is what they said of themselves, once
     they have been asked.
     """
@@ -310,6 +345,7 @@ class Annotator(Scoped):
         RETURNED = "returned"
         OTHER = "other"
 
+    packet_id = None
     ENDED = (Stage.FINISHED, Stage.SCREENED_OUT, Stage.NO_WORK)
 
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="annotators", db_index=False)
@@ -318,7 +354,7 @@ class Annotator(Scoped):
     receipt = models.CharField(max_length=8, default=new_code)
     exits = models.JSONField(default=dict)
     entrance = models.CharField(max_length=100, blank=True)
-    packet = models.ForeignKey(Packet, models.PROTECT, null=True, related_name="annotators")
+    packets = models.ManyToManyField(Packet, related_name="annotators")
     stage = models.CharField(max_length=15, choices=Stage, default=Stage.INSTRUCTIONS)
     step = models.PositiveIntegerField(default=0)
     item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -329,7 +365,8 @@ class Annotator(Scoped):
     rated = models.PositiveIntegerField(default=0)
     gold_shown = models.PositiveIntegerField(default=0)
     queue = models.JSONField(default=list)
-    cursor = models.IntegerField(default=-1)
+    pages_before = models.PositiveIntegerField(default=0)
+    last_ending = models.CharField(max_length=15, blank=True)
     reserved_until = models.DateTimeField(null=True)
     departure = models.CharField(max_length=10, choices=Departure, blank=True)
     excluded = models.BooleanField(default=False)
@@ -355,6 +392,11 @@ class Annotator(Scoped):
     @property
     def ended(self) -> bool:
         return self.stage in self.ENDED
+
+    @property
+    def paid(self) -> bool:
+        """Whether they came through a platform, which pays a fixed reward."""
+        return bool(self.exits)
 
     @property
     def withdrew(self) -> bool:
@@ -399,7 +441,7 @@ class Annotator(Scoped):
     def show(self, item: int | None, stage: str) -> None:
         """Turn the page, which makes every form of an earlier one stale."""
         self.item_id, self.stage, self.just_answered = item, stage, False
-        self.step += 1
+        self.step, self.last_ending = self.step + 1, ""
         self.shown_at = timezone.now()
 
 
@@ -413,57 +455,9 @@ def pseudonym(number: int) -> str:
     return f"A{number:03}"
 
 
-class Seat(Scoped):
-    """One of the N places from which a view's items are rated. In a batch with packets nobody
-    holds a seat, and its state means nothing."""
-
-    class State(models.TextChoices):
-        UNTOUCHED = "untouched"
-        HELD = "held"
-        REOPENED = "reopened"
-        DONE = "done"
-        ABANDONED = "abandoned"
-
-    batch = models.ForeignKey(Batch, models.CASCADE, related_name="seats", db_index=False)
-    source = models.ForeignKey(FrozenSource, models.CASCADE, related_name="seats", db_index=False)
-    position = models.PositiveIntegerField()
-    view = models.PositiveSmallIntegerField()
-    number = models.PositiveSmallIntegerField()
-    state = models.CharField(max_length=10, choices=State, default=State.UNTOUCHED)
-    holder = models.ForeignKey(Annotator, models.PROTECT, null=True, related_name="seats")
-    reoffers = models.PositiveSmallIntegerField(default=0)
-
-    class Meta:
-        indexes = [models.Index(fields=["batch", "state", "position", "id"], name="next_seat")]
-        constraints = [
-            models.UniqueConstraint(fields=["source", "view", "number"], name="one_seat"),
-            models.CheckConstraint(
-                condition=~Q(state="held", holder=None), name="held_seat_has_holder"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"seat {self.number} of view {self.view}"
-
-
-class Claim(Scoped):
-    """That a person has had a seat in a source. It outlasts a lapse, so they never get another."""
-
-    annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="claims", db_index=False)
-    source = models.ForeignKey(FrozenSource, models.PROTECT, related_name="claims", db_index=False)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["annotator", "source"], name="one_seat_a_source")
-        ]
-
-    def __str__(self) -> str:
-        return f"claim {self.pk}"
-
-
 class Judgment(Scoped):
-    """One answered page. Only a counted one fills a slot; all of them are credited. `sent` is the
-    time on the browser's own clock, which tells which of two submits was made last."""
+    """One answered page. Only a counted one fills a slot; all of them are credited. `sent` tells
+    which of two submits was made last."""
 
     class Status(models.TextChoices):
         COUNTED = "counted"
@@ -480,7 +474,7 @@ class Judgment(Scoped):
         Annotator, models.PROTECT, related_name="judgments", db_index=False
     )
     item = models.ForeignKey(Item, models.PROTECT, related_name="judgments", db_index=False)
-    seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="judgments")
+    slot = models.PositiveSmallIntegerField(null=True)
     step = models.PositiveIntegerField()
     status = models.CharField(max_length=15, choices=Status)
     answers = models.JSONField(default=dict)
@@ -497,10 +491,10 @@ class Judgment(Scoped):
             models.UniqueConstraint(fields=["annotator", "step"], name="one_judgment_a_page"),
             models.UniqueConstraint(fields=["item", "annotator"], name="one_judgment_a_person"),
             models.UniqueConstraint(
-                fields=["seat", "item"], condition=Q(status="counted"), name="one_judgment_a_slot"
+                fields=["item", "slot"], condition=Q(status="counted"), name="one_judgment_a_slot"
             ),
             models.CheckConstraint(
-                condition=~Q(status="counted", seat=None), name="counted_has_slot"
+                condition=~Q(status="counted", slot=None), name="counted_has_slot"
             ),
         ]
 

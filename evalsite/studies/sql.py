@@ -38,12 +38,10 @@ def instance(model: type[M], cells: Cells) -> M | None:
     return model.from_db("default", None, fields)  # type: ignore[arg-type]
 
 
-def insert(row: Model) -> bool:
-    """Add a row, or return False if that would break a unique constraint."""
+def insert(row: Model) -> None:
     cells = _cells(row, adding=True)
     names, marks = ", ".join(cells), ", ".join(["%s"] * len(cells))
-    statement = f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})"
-    return bool(run(f"{statement} ON CONFLICT DO NOTHING RETURNING id", *cells.values()))
+    run(f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})", *cells.values())
 
 
 def update(row: Model, *, but: Collection[str] = ()) -> None:

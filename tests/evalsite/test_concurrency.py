@@ -14,7 +14,9 @@ def test_twenty_clients_who_all_submit_twice_fill_each_slot_exactly_once(site, t
     outputs = tmp_path / "outputs.csv"
     outputs.write_text("\n".join(["id,system,output,sentence1,sentence2", *rows]))
     site.serve("--no-worker")
-    link = site.run("launch", outputs, "--name", "crowd", "--no-checks").strip()
+    link = site.run(
+        "launch", outputs, "--name", "crowd", "--no-checks", "--items-a-person", 27
+    ).strip()
 
     def work(_):
         answered = 0
@@ -35,5 +37,5 @@ def test_twenty_clients_who_all_submit_twice_fill_each_slot_exactly_once(site, t
     assert sum(answered) == len(exported) == SOURCES * 3 * 2 * 3
     assert set(Counter(row["item"] for row in exported).values()) == {3}
     assert len({(row["item"], row["annotator"]) for row in exported}) == len(exported)
-    seats = {(row["id"], row["annotator"], row["premise"]) for row in exported}
-    assert len(seats) == len({seat[:2] for seat in seats}) == SOURCES * 6
+    views = {(row["id"], row["annotator"], row["premise"]) for row in exported}
+    assert len(views) == len({view[:2] for view in views}) == SOURCES * 6

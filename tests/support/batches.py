@@ -4,15 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from evalsite.corpora.records import OutputRecord, SourceRecord
+from evalsite.corpora.records import Generated, OutputRecord, SourceRecord
 from evalsite.protocol.rules import NO_CHECKS
 from evalsite.recruiting import admission, submission_statuses
 from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.models import Recruitment
-from evalsite.studies.assignment import lifecycle, quality_rules
+from evalsite.studies.assignment import lifecycle, next_page, quality_rules
 from evalsite.studies.launch.drafts import Design, draft
 from evalsite.studies.models import Annotator
-from generation.systems import Generated
 
 GOOD = {"new_information": "no", "grammaticality": "4"}
 
@@ -91,6 +90,13 @@ def rate(annotator, pages=1, answers=right):
 
 def finish(annotator, answers=right):
     return rate(annotator, 10_000, answers)
+
+
+def finish_all(annotator, answers=right):
+    """Packet after packet, for as long as they are offered one."""
+    while next_page.may_ask_for_more(annotator := finish(annotator, answers)) and annotator.rated:
+        annotator = lifecycle.proceed(annotator.token, step=annotator.step)
+    return annotator
 
 
 def lapse(annotator):

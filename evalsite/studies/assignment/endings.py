@@ -54,7 +54,9 @@ def when_stopped(*, pages: int) -> Ending:
 
 def way_out(annotator: Annotator, done: Done) -> dict[str, str]:
     """The code that their last page shows, if any, and the way back to their platform."""
-    found = Ending.NO_CONSENT if annotator.withdrew else ending(annotator, done)
+    if annotator.withdrew:
+        return {}
+    found = ending(annotator, done)
     if annotator.exits:
         return annotator.exits.get(found, {})
     return {} if found == Ending.NO_WORK else {"code": annotator.receipt}

@@ -14,8 +14,7 @@ from django.utils import timezone
 
 from evalsite.protocol.answers import Unanswered, all_right, read_answers
 from evalsite.studies import sql
-from evalsite.studies.assignment import next_page, quality_rules, slots
-from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.assignment import endings, next_page, packets, quality_rules, slots
 from evalsite.studies.models import Annotator, Batch, Item, Judgment, lock, new_secret
 
 # Not after each gold item, or the moment of an exclusion would point at it.
@@ -49,7 +48,8 @@ def admit(
     annotator = batch.annotators.create(
         number=last + 1, exits=dict(exits or {}), token=token or new_secret(), entrance=entrance
     )
-    dealer(batch).welcome(annotator)
+    packets.assign(annotator)
+    annotator.save()
     return annotator
 
 
@@ -58,7 +58,7 @@ def proceed(token: str, *, step: int) -> Annotator:
     """Go on from the instructions or from feedback, or look for more work after the end."""
     annotator = Annotator.locked(token)
     between = annotator.item is None or annotator.stage == Stage.FEEDBACK
-    waiting = next_page.may_ask_for_more(annotator) if annotator.ended else between
+    waiting = next_page.may_go_on(annotator) if annotator.ended else between
     if waiting and step == annotator.step and not annotator.withdrew:
         if annotator.batch.state == Batch.State.OPEN:
             next_page.advance(annotator)
@@ -72,7 +72,9 @@ def note_stop(annotator: Annotator) -> None:
     """They have run into a pause or the close, and their pay may depend on that."""
     annotator.shown_at = timezone.now()
     same_page = Annotator.objects.filter(pk=annotator.pk, step=annotator.step)
-    same_page.update(shown_at=annotator.shown_at)
+    if not annotator.ended:
+        annotator.last_ending = endings.when_stopped(pages=annotator.judgments.count())
+    same_page.update(shown_at=annotator.shown_at, last_ending=annotator.last_ending)
 
 
 @transaction.atomic
@@ -89,7 +91,7 @@ def answer(
         return _handle_resubmit(annotator, step=step, answers=answers, report=report, sent=sent)
     if annotator.withdrew:
         return Outcome.NOT_STORED
-    now, deals = timezone.now(), dealer(batch)
+    now = timezone.now()
     judgment = Judgment(
         batch=batch,
         annotator=annotator,
@@ -104,12 +106,15 @@ def answer(
         _fill_in(judgment, _read(batch, item, answers))
     elif item.expected:
         judgment.correct = False  # Or reporting would be a way round every check.
-    deals.reclaim(annotator)
+    packets.hold(annotator)
+    if item.pk in annotator.queue:
+        annotator.queue.remove(item.pk)
     if item.kind == Kind.REAL:
         _save_judgment(annotator, judgment)
     else:
         judgment.save()
-        annotator.gold_shown += item.kind == Kind.GOLD
+        if item.kind == Kind.GOLD:
+            annotator.gold_shown += 1
 
     if annotator.stage == Stage.RATING and step % REVIEW_EVERY == 0:
         quality_rules.review(annotator, before_step=step)  # This answer may still be corrected.
@@ -172,10 +177,10 @@ def depart(token: str, departure: Annotator.Departure) -> bool:
     """
     annotator = Annotator.locked(token)
     held, annotator.departure = annotator.reserved_until is not None, departure
-    dealer(annotator.batch).release(annotator)
-    annotator.save()
+    annotator.save(update_fields=["departure"])
     if departure == Annotator.Departure.RETURNED:
         quality_rules.withdraw(annotator, reason="returned the study on Prolific")
+    packets.release(annotator)
     return held
 
 
@@ -239,7 +244,7 @@ def _replace_answers(
 
 
 def _read(batch: Batch, item: Item, given: Mapping[str, Any]) -> dict[str, str]:
-    return read_answers(batch.questionnaire, given, item.texts.get("output"))
+    return read_answers(batch.questionnaire, given, item.texts)
 
 
 def _is_same(batch: Batch, judgment: Judgment, given: Mapping[str, Any]) -> bool:
@@ -256,12 +261,10 @@ def _fill_in(judgment: Judgment, answers: dict[str, str]) -> None:
 
 
 def _save_judgment(annotator: Annotator, judgment: Judgment) -> None:
-    deals = dealer(annotator.batch)
-    judgment.seat_id = deals.current_seat(annotator)
-    if judgment.report:
-        judgment.save()
-        quality_rules.weigh_reports(annotator.batch, judgment.item)
-    else:
-        slots.store(judgment)
     annotator.rated += 1
-    deals.move_on(annotator, judgment)
+    if not judgment.report:
+        return slots.store(judgment)
+    judgment.save()
+    annotator.save()
+    quality_rules.weigh_reports(annotator.batch, judgment.item)
+    return packets.recount(annotator.batch, [judgment.item_id])

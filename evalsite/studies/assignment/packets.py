@@ -1,150 +1,208 @@
-"""Dealing work in packets. `dealing` says what each part does.
+"""Handing out packets, and counting how many more people each one needs.
 
-Everybody rates one whole packet, also where it replaces somebody who did a part. A packet wants
-people until its answers, and those that its holders have yet to give, make N for every item.
+A packet wants people until each of its items has N answers, counting those that its holders have
+yet to give. Whatever changes something here runs under the batch's lock, and the caller saves the
+annotator. docs/methods/assignment.md has the rules in full.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from datetime import timedelta
-from random import Random
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 
-from evalsite.studies.assignment.seats import SEATS_AT_ONCE
+from evalsite.studies import sql
+from evalsite.studies.assignment import experts, order
+from evalsite.studies.assignment.order import Entry
 from evalsite.studies.models import Annotator, Batch, ExclusionReason, Item, Judgment, Packet
 
-SILENCE = timedelta(minutes=10)
+PACKETS_A_QUERY = 8
 
 Status = Judgment.Status
 
 
-def welcome(annotator: Annotator) -> bool:
-    if annotator.queue or annotator.rated:
-        return True
-    batch = annotator.batch
-    if (packet := _offer(batch)) is None:
-        return False
-    for silent in _silent(batch, packet=packet):
-        if not Packet.objects.get(pk=packet.pk).wants:
-            release(silent)
-    annotator.packet = packet
-    annotator.queue = _order(packet, Random(f"{batch.seed} {annotator.number}"))
-    annotator.shown_at = timezone.now()
-    reclaim(annotator)
-    return True
+class Offer(NamedTuple):
+    """A packet, those of its `items` that the person may see, and those that `lack` answers.
 
+    `replaces` has the silent annotators who lose their hold if the offer is taken.
+    """
 
-def reclaim(annotator: Annotator) -> None:
-    if annotator.queue and not annotator.excluded:
-        held = annotator.reserved_until is not None
-        annotator.reserved_until = timezone.now() + annotator.batch.reservation
-        if not held:
-            _recount_for(annotator)
-
-
-def next_item(annotator: Annotator) -> int | None:
-    queue = annotator.queue
-    while queue and Item.objects.filter(pk=queue[0], withdrawn=True).exists():
-        queue.pop(0)
-    return queue[0] if queue else None
-
-
-def current_seat(annotator: Annotator) -> int | None:
-    return None
-
-
-def move_on(annotator: Annotator, judgment: Judgment) -> None:
-    annotator.queue.remove(judgment.item_id)
-    if judgment.report:
-        _recount_for(annotator)
-
-
-def is_done(annotator: Annotator) -> bool:
-    return not annotator.queue
-
-
-def release(annotator: Annotator) -> None:
-    annotator.reserved_until = None
-    _recount_for(annotator)
-
-
-def reconsider(batch: Batch, items: Collection[int]) -> None:
-    for packet in batch.packets.filter(pk__in=Item.objects.filter(pk__in=items).values("packet")):
-        _recount(batch, packet)
+    packet: int
+    items: list[Entry]
+    lack: set[int]
+    replaces: Collection[int]
 
 
 def has_work(batch: Batch) -> bool:
-    return _offer(batch) is not None
+    """Whether a newcomer would find any."""
+    return people_wanted(batch) > 0 or (not batch.experts and bool(_offer(batch, None)))
+
+
+def has_more_for(annotator: Annotator) -> bool:
+    return bool(_offer(annotator.batch, annotator))
 
 
 def people_wanted(batch: Batch) -> int:
+    """How many newcomers fill the batch if each rates one packet, and all holders finish."""
+    if batch.experts:
+        return experts.people_wanted(batch)
     return batch.packets.aggregate(people=Sum("wants", default=0))["people"]
 
 
-def _offer(batch: Batch) -> Packet | None:
-    """The first free packet, or else that of whoever has been silent longest."""
-    if free := batch.packets.filter(wants__gt=0).order_by("number").first():
+def assign(annotator: Annotator) -> bool:
+    """Fill the empty queue of an annotator with their next packet. False if there is none."""
+    batch = annotator.batch
+    if batch.experts:
+        experts.assign_all(annotator)
+        return True
+    if (offer := _offer(batch, annotator)) is None:
+        return False
+    for silent in batch.annotators.filter(pk__in=offer.replaces):
+        release(silent)
+    annotator.packets.add(offer.packet)
+    if annotator.paid:  # The reward is the same for everybody, and so is the work.
+        items = offer.items + _padding(annotator, offer.packet)
+    else:
+        items = [item for item in offer.items if item.pk in offer.lack]
+    annotator.pages_before = annotator.rated + annotator.gold_shown
+    random = order.random_for(annotator)
+    annotator.queue = order.with_gold(annotator, order.arrange(items, random), random)
+    annotator.shown_at, annotator.reserved_until = timezone.now(), None
+    hold(annotator)
+    return True
+
+
+def hold(annotator: Annotator) -> None:
+    """They have shown that they are still there, so their queue is reserved for them."""
+    if annotator.queue and not annotator.excluded and not annotator.batch.experts:
+        held = annotator.reserved_until is not None
+        annotator.reserved_until = timezone.now() + annotator.batch.reservation
+        if not held:
+            annotator.save()
+            recount(annotator.batch, annotator.queue)
+
+
+def release(annotator: Annotator) -> None:
+    """Offer their queue to others. They keep it, and hold it again if they go on."""
+    if annotator.reserved_until is not None:
+        annotator.reserved_until = None
+        annotator.save()
+        recount(annotator.batch, annotator.queue)
+
+
+def next_item(annotator: Annotator) -> int | None:
+    """Drop what needs no answer from the front of their queue, and return its first item."""
+    batch, queue = annotator.batch, annotator.queue
+    skips_full = not (annotator.paid or annotator.excluded or batch.experts)
+    while queue:
+        [(withdrawn, repeated, counted)] = sql.run(
+            """SELECT withdrawn, repeated, (
+                SELECT COUNT(*) FROM studies_judgment WHERE item_id = i.id AND status = 'counted'
+            ) FROM studies_item i WHERE id = %s""",
+            queue[0],
+        )
+        if not withdrawn and not (skips_full and counted >= batch.raters + repeated):
+            return queue[0]
+        queue.pop(0)
+    return None
+
+
+def recount(batch: Batch, items: Collection[int]) -> None:
+    """Update the packets of these items, which have gained or lost answers or holders."""
+    own = Item.objects.filter(pk__in=items, packet__isnull=False)
+    for packet in set(own.values_list("packet", flat=True)):
+        wants = max(shortfalls(batch, packet).values(), default=0)
+        Packet.objects.filter(pk=packet).update(wants=wants)
+
+
+def shortfalls(batch: Batch, packet: int, *, without: Collection[int] = ()) -> dict[int, int]:
+    """How many more people each of a packet's items needs, for those that need any.
+
+    The holds of the annotators in `without` are ignored. Work by excluded people is replaced at
+    most `reoffers` times, so that a batch in which everybody fails stops spending.
+    """
+    usable, wasted = Counter[int](), Counter[int]()
+    withdrawal = ExclusionReason.WITHDRAWAL
+    judgments = Judgment.objects.filter(item__packet=packet).exclude(annotator__ground=withdrawal)
+    for item, status, excluded in judgments.values_list("item", "status", "annotator__excluded"):
+        if excluded:
+            wasted[item] += 1
+        elif status != Status.REPORT:
+            usable[item] += 1
+    people = Annotator.objects.filter(packets=packet).exclude(ground=withdrawal)
+    at_work = people.filter(Q(reserved_until__isnull=False) | Q(excluded=True))
+    for pk, queue, excluded in at_work.values_list("pk", "queue", "excluded"):
+        if pk not in without:
+            (wasted if excluded else usable).update(queue)
+    found = {}
+    items = Item.objects.filter(packet=packet, withdrawn=False)
+    for item, repeated in items.values_list("pk", "repeated"):
+        planned = batch.raters + repeated
+        affordable = planned * (1 + batch.rules.reoffers) - wasted[item]
+        if (short := min(planned, affordable) - usable[item]) > 0:
+            found[item] = short
+    return found
+
+
+def _offer(batch: Batch, annotator: Annotator | None) -> Offer | None:
+    """The first packet that wants this person, or else that of whoever has been silent longest."""
+    may_see = _may_see(annotator)
+    # Neighbouring packets hold the same sources' other views. They are filled in turns, so that an
+    # unfinished batch has all views of its first sources rated.
+    in_turns = ((F("number") - 1) / batch.views, "-wants", "number")
+    wanted = batch.packets.filter(wants__gt=0).order_by(*in_turns).values_list("pk", flat=True)
+    if free := next(_offers(batch, list(wanted), may_see), None):
         return free
-    silent = _silent(batch)
-    packets = dict.fromkeys(person.packet for person in silent if person.packet)
-    return next((packet for packet in packets if _wants(batch, packet, without=silent)), None)
-
-
-def _silent(batch: Batch, **which: Packet) -> list[Annotator]:
     if batch.state != Batch.State.OPEN:
-        return []
-    lapsed = batch.annotators.filter(reserved_until__lt=timezone.now(), **which)
-    return list(lapsed.select_related("packet").order_by("shown_at"))
+        return None
+    lapsed = batch.annotators.filter(reserved_until__lt=timezone.now()).order_by("shown_at")
+    silent: dict[int, list[int]] = {}
+    for pk, packet in lapsed.filter(packets__isnull=False).values_list("pk", "packets"):
+        holders = silent.setdefault(packet, [])
+        holders.append(pk)
+        if taken_over := next(_offers(batch, [packet], may_see, holders), None):
+            return taken_over
+    return None
 
 
-def _wants(batch: Batch, packet: Packet, *, without: Iterable[Annotator] = ()) -> int:
-    people = packet.annotators.exclude(pk__in=[person.pk for person in without])
-    holds = Q(reserved_until__isnull=False)
-    given = Judgment.objects.filter(
-        item__packet=packet,
-        status__in=[Status.COUNTED, Status.SURPLUS, Status.LATE],
-        annotator__excluded=False,
+def _offers(
+    batch: Batch,
+    packets: Sequence[int],
+    may_see: Callable[[Entry], bool],
+    without: Collection[int] = (),
+) -> Iterator[Offer]:
+    for first in range(0, len(packets), PACKETS_A_QUERY):
+        some = packets[first : first + PACKETS_A_QUERY]
+        visible = list(filter(may_see, order.entries(Item.objects.filter(packet__in=some))))
+        for packet in some:
+            if items := [item for item in visible if item.packet == packet]:
+                short = shortfalls(batch, packet, without=without)
+                if lack := {item.pk for item in items if item.pk in short}:
+                    yield Offer(packet, items, lack, without)
+
+
+def _may_see(annotator: Annotator | None) -> Callable[[Entry], bool]:
+    """Nobody gets an item twice or two views of a source, also not as one of its outputs."""
+    answered, views, spoiled = set(), {}, set()
+    if annotator and annotator.rated:
+        fields = ("item", "item__source", "item__view", "item__shows_other")
+        for item, source, view, shows_other in annotator.judgments.values_list(*fields):
+            answered.add(item)
+            views[source] = view
+            if shows_other:
+                spoiled.add(source)
+    return lambda item: (
+        item.pk not in answered
+        and item.source not in spoiled
+        and views.get(item.source, item.view) == item.view
     )
-    answers = Counter(given.values_list("item", flat=True))
-    for queue in people.filter(holds).values_list("queue", flat=True):
-        answers.update(queue)
-    items = packet.items.filter(withdrawn=False).values_list("pk", flat=True)
-    short = batch.raters - min((answers[item] for item in items), default=batch.raters)
-    paid = people.filter(holds | Q(stage=Annotator.Stage.FINISHED) | Q(excluded=True, departure=""))
-    cap = batch.raters * (1 + batch.rules.reoffers)
-    return max(0, min(short, cap - paid.exclude(ground=ExclusionReason.WITHDRAWAL).count()))
 
 
-def _recount(batch: Batch, packet: Packet) -> None:
-    packet.wants = _wants(batch, packet)
-    packet.save(update_fields=["wants"])
-
-
-def _recount_for(annotator: Annotator) -> None:
-    annotator.save()
-    if annotator.packet:
-        _recount(annotator.batch, annotator.packet)
-
-
-def _order(packet: Packet, random: Random) -> list[int]:
-    """A few sources at a time take turns, and what shows the other sentence is last in each."""
-    items = list(packet.items.order_by("number").values_list("pk", "source", "shows_other"))
-    random.shuffle(items)
-    by_source: dict[int, list[int]] = {}
-    for item, source, _ in sorted(items, key=lambda item: item[2]):
-        by_source.setdefault(source, []).append(item)
-    seats = list(by_source.values())
-    groups = max(1, len(seats) // SEATS_AT_ONCE)
-    return [item for first in range(groups) for item in in_turns(seats[first::groups])]
-
-
-def in_turns(seats: list[list[int]]) -> list[int]:
-    """The seats' items, with those of each seat spread evenly."""
-    places = [
-        ((place + (turn + 0.5) / len(seats)) / len(seat), item)
-        for turn, seat in enumerate(seats)
-        for place, item in enumerate(seat)
-    ]
-    return [item for _, item in sorted(places)]
+def _padding(annotator: Annotator, pk: int) -> list[Entry]:
+    """Items of the first packet, which bring a small packet from growth up to the usual size."""
+    if not (count := Packet.objects.get(pk=pk).padding):
+        return []
+    first = annotator.batch.packets.get(number=1)
+    annotator.packets.add(first)
+    return order.entries(first.items.all())[:count]

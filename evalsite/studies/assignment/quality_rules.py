@@ -4,21 +4,12 @@ Nothing here changes how far somebody got, and so nothing here bears on pay.
 """
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Count, Q
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.rules import Conduct
-from evalsite.studies.assignment import slots
-from evalsite.studies.assignment.strategy import dealer
-from evalsite.studies.models import (
-    Annotator,
-    Batch,
-    Exclusion,
-    ExclusionReason,
-    Item,
-    Judgment,
-    Seat,
-)
+from evalsite.studies.assignment import experts, packets, slots
+from evalsite.studies.models import Annotator, Batch, Exclusion, ExclusionReason, Item, Judgment
 
 REPORTS_TO_WITHDRAW = 3
 
@@ -76,27 +67,23 @@ def weigh_reports(batch: Batch, item: Item) -> None:
     reports = item.judgments.filter(status=Status.REPORT, annotator__excluded=False)
     if item.withdrawn != (reports.count() >= REPORTS_TO_WITHDRAW):
         Item.objects.filter(pk=item.pk).update(withdrawn=not item.withdrawn)
-        dealer(batch).reconsider(batch, [item.pk])
+        packets.recount(batch, [item.pk])
 
 
 def _decide(
     annotator: Annotator, *, excluded: bool, ground: ExclusionReason, reason: str, by: str = ""
 ) -> None:
     batch, theirs = annotator.batch, annotator.judgments
-    # Only work that is paid for counts towards the cap on offering a seat again.
-    was_paid = annotator.excluded and not annotator.withdrew
-    if change := (excluded and ground != ExclusionReason.WITHDRAWAL) - was_paid:
-        emptied = theirs.filter(status=Status.COUNTED if change > 0 else Status.EXCLUDED)
-        seats = Seat.objects.filter(pk__in=emptied.values("seat"), reoffers__gte=-change)
-        seats.update(reoffers=F("reoffers") + change)
     annotator.excluded, annotator.ground = excluded, ground if excluded else ""
+    annotator.reserved_until = None
+    if batch.experts and annotator.ended:  # The batch may have grown while they were excluded.
+        experts.assign_all(annotator)
     annotator.save()
     Exclusion.objects.create(
         annotator=annotator, excluded=excluded, ground=ground, reason=reason, by=by
     )
-    slots.refill(batch, list(theirs.filter(status__in=slots.REAL).values_list("item", flat=True)))
-    dealer(batch).release(annotator)
-    annotator.save()
+    answered = theirs.filter(item__kind=Item.Kind.REAL).values_list("item", flat=True)
+    slots.refill(batch, [*answered, *annotator.queue])
     reported = theirs.filter(status=Status.REPORT).values("item")
     for item in Item.objects.filter(pk__in=reported, kind=Item.Kind.REAL):
         weigh_reports(batch, item)

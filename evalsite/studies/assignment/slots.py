@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from evalsite.studies import sql
-from evalsite.studies.assignment.strategy import dealer
-from evalsite.studies.models import Batch, Item, Judgment, Seat
+from evalsite.studies.assignment import packets
+from evalsite.studies.models import Batch, Item, Judgment
 
 Status = Judgment.Status
 # A late answer came after the batch had closed, and stays out of the results unless it reopens.
@@ -18,20 +18,15 @@ REAL = (*IN_TIME, Status.LATE)
 
 
 def store(judgment: Judgment) -> None:
-    """Save a new answer to a real item, in the slot of its own seat if it can."""
+    """Save a new answer to a real item, in the item's first free slot if it has one."""
     if judgment.batch.state == Batch.State.CLOSED:
         judgment.status = Status.LATE
     elif judgment.annotator.excluded:
         judgment.status = Status.EXCLUDED
     else:
-        judgment.status = Status.COUNTED
-        if judgment.seat_id and sql.insert(judgment):  # The database refuses a slot that is filled.
-            return
-        if free := _free_seats(judgment.item):
-            judgment.seat_id = free[0]
-        else:
-            judgment.status = Status.SURPLUS
-    judgment.save()
+        judgment.slot = _free_slot(judgment.batch, judgment.item)
+        judgment.status = Status.COUNTED if judgment.slot else Status.SURPLUS
+    sql.insert(judgment)
 
 
 def refill(batch: Batch, items: Collection[int]) -> None:
@@ -39,22 +34,20 @@ def refill(batch: Batch, items: Collection[int]) -> None:
     judgments = Judgment.objects.filter(item__in=items, status__in=IN_TIME).order_by("pk")
     eligible: dict[int, int] = defaultdict(int)
     changes: dict[str, list[int]] = defaultdict(list)
-    for pk, item, status, excluded in judgments.values_list(
-        "pk", "item", "status", "annotator__excluded"
-    ):
-        eligible[item] += not excluded
-        due = Status.COUNTED if eligible[item] <= batch.raters else Status.SURPLUS
+    fields = ("pk", "item", "item__repeated", "status", "annotator__excluded")
+    for pk, item, repeated, status, excluded in judgments.values_list(*fields):
+        if not excluded:
+            eligible[item] += 1
+        due = Status.COUNTED if eligible[item] <= batch.raters + repeated else Status.SURPLUS
         if (due := Status.EXCLUDED if excluded else due) != status:
             changes[due].append(pk)
     promoted = changes.pop(Status.COUNTED, [])
     for status, demoted in changes.items():
-        Judgment.objects.filter(pk__in=demoted).update(status=status)
+        Judgment.objects.filter(pk__in=demoted).update(status=status, slot=None)
     for judgment in Judgment.objects.filter(pk__in=promoted).select_related("item"):
-        if judgment.seat_id not in (free := _free_seats(judgment.item)):
-            judgment.seat_id = free[0]
-        judgment.status = Status.COUNTED
-        judgment.save(update_fields=["seat", "status"])
-    dealer(batch).reconsider(batch, items)
+        judgment.status, judgment.slot = Status.COUNTED, _free_slot(batch, judgment.item)
+        judgment.save(update_fields=["slot", "status"])
+    packets.recount(batch, items)
 
 
 def admit_late(batch: Batch) -> None:
@@ -64,7 +57,7 @@ def admit_late(batch: Batch) -> None:
     refill(batch, items)
 
 
-def _free_seats(item: Item) -> list[int]:
-    filled = item.judgments.filter(status=Status.COUNTED).values("seat")
-    seats = Seat.objects.filter(source=item.source_id, view=item.view).exclude(pk__in=filled)
-    return list(seats.order_by("number").values_list("pk", flat=True))
+def _free_slot(batch: Batch, item: Item) -> int | None:
+    query = "SELECT slot FROM studies_judgment WHERE item_id = %s"
+    filled = {slot for (slot,) in sql.run(query, item.pk)}
+    return min(set(range(1, batch.raters + item.repeated + 1)) - filled, default=None)

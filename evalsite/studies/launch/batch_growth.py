@@ -1,21 +1,22 @@
 """Giving a launched batch more judgments an item, or more sources. What was answered stays."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Count, Min
 from django.utils import timezone
 
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
+from evalsite.core.typography import is_blank
 from evalsite.core.wording import amount
 from evalsite.corpora.records import OutputRecord
-from evalsite.protocol.questionnaire import MAX_RATERS
+from evalsite.protocol.questionnaire import MAX_RATERS, SENTENCES
 from evalsite.protocol.rules import NO_CHECKS
-from evalsite.studies import sql
 from evalsite.studies.assignment import experts, slots
-from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.assignment.packets import recount
 from evalsite.studies.launch import drafts, follow_ups, packets
 from evalsite.studies.launch.content import Content
 from evalsite.studies.models import Batch, FrozenSource, Item, Judgment, lock
@@ -34,20 +35,11 @@ class Addition:
 
 NOTHING = Addition()
 
-# People have passed by the sources that had no untouched seat, and look there only for reopened
-# ones. The database copies the seats itself, because annotators wait until it is done.
-_COPY_FIRST_SEATS = """
-    INSERT INTO studies_seat (batch_id, source_id, "position", "view", number, reoffers, state)
-    SELECT batch_id, source_id, "position", "view", %s, 0, CASE WHEN source_id IN
-        (SELECT source_id FROM studies_seat WHERE batch_id = %s AND state = 'untouched')
-        THEN 'untouched' ELSE 'reopened' END
-    FROM studies_seat WHERE batch_id = %s AND number = 1 ORDER BY id
-"""
-
 
 def addition(batch: Batch, records: Iterable[OutputRecord], sample: int | None) -> Addition:
     """What brings it up to `sample` sources, or to all. From the outputs that it was launched on,
     those are the sources that a launch with this sample would have had."""
+    _check_can_grow(batch)
     if sample is not None and sample < batch.source_count:
         raise InputError(
             f"It has {amount(batch.source_count, 'source')}, and a batch cannot shrink."
@@ -59,12 +51,13 @@ def addition(batch: Batch, records: Iterable[OutputRecord], sample: int | None) 
         systems=batch.systems,
         baseline=batch.baseline,
         sample=sample and sample + batch.source_count,  # Enough, even if none is the batch's own.
+        document=batch.document,
         seed=batch.seed,
         rules=NO_CHECKS,
         follows=follow_ups.followed(batch, records),
     )
     drafted = drafts.draft(design, records)
-    if drafted.batch.views != batch.views:
+    if drafted.batch.views < batch.views:
         raise InputError("These outputs do not come with the sentences that the batch shows.")
     _check_unchanged(batch, records)
     for system, settings in drafted.batch.system_settings.items():
@@ -72,7 +65,9 @@ def addition(batch: Batch, records: Iterable[OutputRecord], sample: int | None) 
             raise InputError(f"{system} now has other settings, and so needs a follow-up batch.")
     known = set(batch.sources.values_list("key", flat=True))
     room = None if sample is None else sample - batch.source_count
-    sources = [source for source in drafted.sources if source.key not in known][:room]
+    new = [source for source in drafted.sources if source.key not in known]
+    sources = _whole_documents(batch, new, new[:room]) if batch.document else new[:room]
+    _check_sentences(batch, sources)
     keys = {source.key for source in sources}
     return Addition(
         sources,
@@ -80,6 +75,37 @@ def addition(batch: Batch, records: Iterable[OutputRecord], sample: int | None) 
         records,
         [(s, key) for s, some in drafted.batch.empty.items() for key in some if key in keys],
     )
+
+
+def _check_can_grow(batch: Batch) -> None:
+    if batch.budget:
+        raise InputError(
+            f"“{batch}” has spread a fixed budget of judgments, and cannot grow. Launch a "
+            "follow-up with another seed, and score the two batches together."
+        )
+
+
+def _whole_documents(
+    batch: Batch, new: Sequence[FrozenSource], wanted: Sequence[FrozenSource]
+) -> list[FrozenSource]:
+    def name(extra: dict[str, str]) -> str:
+        return extra[batch.document].strip()
+
+    names = {name(source.extra) for source in wanted}
+    if begun := names.intersection(map(name, batch.sources.values_list("extra", flat=True))):
+        raise InputError(f"The document “{min(begun)}” has more segments here than in the batch.")
+    return [source for source in new if name(source.extra) in names]
+
+
+def _check_sentences(batch: Batch, sources: Sequence[FrozenSource]) -> None:
+    """The batch's screens have room for only as many sentences as it was launched with."""
+    columns = {*batch.questionnaire.views, *batch.questionnaire.shown}
+    room = len(columns.intersection(SENTENCES))
+    if room >= 2 and (large := next((s for s in sources if len(s.sentences) > room), None)):
+        raise InputError(
+            f"“{large.key}” has {len(large.sentences)} sentences, and the batch shows at most "
+            f"{room}. It needs a follow-up batch."
+        )
 
 
 def grow(
@@ -91,7 +117,7 @@ def grow(
     by: str = "",
     on_publish: Callable[[], object] | None = None,
 ) -> bool:
-    """Returns whether anything changed. With `same_share`, nobody is given more items than before.
+    """Returns whether anything changed. With `same_share`, no new packet is larger.
 
     `by` is a researcher's login, or empty for a command. `on_publish` runs last in the
     transaction in which the batch grows.
@@ -99,7 +125,7 @@ def grow(
     seen = batch.source_count
     if not _would_grow(batch, raters, more, seen):
         return False
-    content, grown = _content(batch, more), False
+    content, grown = _content(batch, more, same_share=same_share), False
 
     def publish(twin: Batch) -> None:
         nonlocal grown
@@ -108,17 +134,18 @@ def grow(
             return
         entry = _log_entry(batch, by)
         if raters > batch.raters:
-            _add_seats(batch, raters)
+            _raise_raters(batch, raters)
         if more.sources:
             bulk.move_parts(twin, batch)
             batch.packet_count += len(content.packets)
-            _add_sources(batch, more, same_share=same_share)
+            batch.share = max([batch.share, *map(len, content.packets)])
+            _add_sources(batch, more)
         batch.growth.append(entry | {"after": _size(batch)})
         batch.save()
         if on_publish:
             on_publish()
 
-    with bulk.extended(batch, parts=content.rows(raters), on_publish=publish) as twin:
+    with bulk.extended(batch, parts=content.rows, on_publish=publish) as twin:
         twin.raters = raters
         content.store(twin)
     return grown
@@ -134,7 +161,9 @@ def _would_grow(batch: Batch, raters: int, more: Addition, sources_seen: int) ->
         raise InputError(f"It has {each} per item, and a batch cannot shrink.")
     if more.sources and batch.source_count != sources_seen:
         raise InputError("Somebody else has just added sources. Look at the batch, and try again.")
-    return raters > batch.raters or bool(more.sources)
+    if grows := raters > batch.raters or bool(more.sources):
+        _check_can_grow(batch)
+    return grows
 
 
 def _log_entry(batch: Batch, by: str) -> dict[str, Any]:
@@ -159,14 +188,14 @@ def _check_unchanged(batch: Batch, records: Sequence[OutputRecord]) -> None:
     for key, texts, systems, rivals in items.values_list(
         "source__key", "texts", "systems", "rivals"
     ):
-        for column, side in zip(
-            batch.questionnaire.output_columns, (systems, rivals), strict=False
-        ):
+        ranked = batch.questionnaire.ranked
+        sides = [systems, *([system] for system in rivals)] if ranked else [systems, rivals]
+        for column, side in zip(batch.questionnaire.output_columns, sides, strict=False):
             for system in side:
-                written.setdefault((key, system), set()).add(texts[column])
+                written.setdefault((key, system), set()).add(follow_ups.comparable(texts[column]))
     for record in records:
-        key, text = record.source.key, record.generated.text
-        if key in sentences and sentences[key] != list(record.source.sentences):
+        key, text = record.source.key, follow_ups.comparable(record.generated.text)
+        if key in sentences and not follow_ups.same_sentences(sentences[key], record):
             raise InputError(f"The id “{key}” has other sentences here than in the batch.")
         if text and text not in written.get((key, record.system), [text]):
             raise InputError(
@@ -175,9 +204,7 @@ def _check_unchanged(batch: Batch, records: Sequence[OutputRecord]) -> None:
             )
 
 
-def _add_seats(batch: Batch, raters: int) -> None:
-    for number in range(batch.raters + 1, raters + 1):
-        sql.run(_COPY_FIRST_SEATS, number, batch.pk, batch.pk)
+def _raise_raters(batch: Batch, raters: int) -> None:
     # A packet that wants everybody still does, and only the others need a recount.
     batch.packets.filter(wants=batch.raters).update(wants=raters)
     batch.raters = raters
@@ -185,24 +212,29 @@ def _add_seats(batch: Batch, raters: int) -> None:
     slots.refill(batch, set(surplus.values_list("item", flat=True)))
     begun = batch.items.filter(packet__wants__lt=raters)
     one_of_each = dict(begun.values_list("packet", "pk"))
-    dealer(batch).reconsider(batch, list(one_of_each.values()))
+    recount(batch, list(one_of_each.values()))
 
 
-def _content(batch: Batch, more: Addition) -> Content:
+def _content(batch: Batch, more: Addition, *, same_share: bool) -> Content:
     for position, source in enumerate(more.sources, batch.source_count):
         source.position = position
     for number, item in enumerate(more.items, batch.item_count + 1):
         item.number = number
-    # No larger than the earlier packets, whose reward is already fixed.
-    cut = (
-        packets.split_into_packets(more.items, batch.share)
-        if batch.packet_count and more.items
-        else []
-    )
-    return Content(more.sources, more.items, cut, first_packet=batch.packet_count + 1)
+        if item.sequence is not None:  # There are no more sequences than items.
+            item.sequence += batch.item_count
+    # On a platform the reward is fixed, so new packets are neither larger nor smaller.
+    limit = batch.share if same_share else packets.packet_limit(batch)
+    cut = packets.cut_into_packets(batch, more.items, limit)
+    if same_share and max(map(len, cut), default=0) > limit:
+        raise InputError(
+            f"A new document has more than the {limit} segments that the reward is for."
+        )
+    sizes = batch.packets.filter(padding=0).annotate(size=Count("items"))
+    smallest = sizes.aggregate(smallest=Min("size", default=0))["smallest"] if cut else 0
+    return Content(more.sources, more.items, cut, batch.packet_count + 1, full_size=smallest)
 
 
-def _add_sources(batch: Batch, more: Addition, *, same_share: bool) -> None:
+def _add_sources(batch: Batch, more: Addition) -> None:
     batch.source_count += len(more.sources)
     batch.item_count += len(more.items)
     for system, key in more.empty:
@@ -210,10 +242,9 @@ def _add_sources(batch: Batch, more: Addition, *, same_share: bool) -> None:
     _count_unchanged(batch, more)
     if batch.experts:
         batch.share = batch.item_count
-        experts.deal_anew(batch)
-    elif not batch.packet_count and not same_share:
-        most = batch.share + _one_view_of_each(more.items)
-        batch.share = min(most, batch.items_a_person or most)
+        for annotator in batch.annotators.all():
+            experts.assign_all(annotator)
+            annotator.save()
 
 
 def _count_unchanged(batch: Batch, more: Addition) -> None:
@@ -221,14 +252,7 @@ def _count_unchanged(batch: Batch, more: Addition) -> None:
     unchanged = Counter(
         record.system
         for record in more.records
-        if record.generated.text and (record.system, record.source.key) in unrated
+        if not is_blank(record.generated.text) and (record.system, record.source.key) in unrated
     )
     for system, counts in batch.output_counts.items():
         counts["unchanged"] += unchanged[system]
-
-
-def _one_view_of_each(items: Iterable[Item]) -> int:
-    views: dict[int | None, Counter[int]] = defaultdict(Counter)
-    for item in items:
-        views[item.source_id][item.view] += 1
-    return sum(max(sizes.values()) for sizes in views.values())

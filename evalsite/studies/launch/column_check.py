@@ -8,11 +8,12 @@ from statistics import median
 
 from evalsite.core.errors import InputError
 from evalsite.core.tables import column_key
-from evalsite.corpora.files import SENTENCE_COLUMNS, all_cells
+from evalsite.corpora.files import all_cells
 from evalsite.corpora.records import OutputRecord
-from evalsite.protocol.columns import VIEW
+from evalsite.protocol.columns import SHOWN_UNASKED, VIEW
+from evalsite.protocol.formats import format_advice
 from evalsite.protocol.question import Question, number
-from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.protocol.questionnaire import SENTENCES, Questionnaire
 from evalsite.studies.annotation.deletions import adds_words
 from evalsite.studies.launch.items import originals
 
@@ -42,20 +43,25 @@ def fitted(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Que
             )
         return spelling[column_key(column)]
 
-    views, sentences = questionnaire.views, SENTENCE_COLUMNS[len(records[0].source.sentences)]
+    count = max(len(record.source.sentences) for record in records)
+    sentences = (VIEW,) if count == 1 else SENTENCES[:count]
+    questionnaire = questionnaire.for_sentences(count)
+    views = questionnaire.views
     if VIEW in columns and not any(column_key(view) in spelling for view in views):
         views = ()
-    elif not views and VIEW in questionnaire.shown and len(sentences) == 2:
+    elif not views and VIEW in questionnaire.shown and count >= 2:
         views = sentences
     views = tuple(map(find, views))
     show = questionnaire.shown
     if questionnaire.show is None and not show:
-        show = sentences or tuple(column for column in columns if column == "source")
+        show = sentences or tuple(column for column in SHOWN_UNASKED if column in spelling)
     show = tuple(column if views and column == VIEW else find(column) for column in show)
     headings = {
         spelling.get(column_key(c), c): words for c, words in questionnaire.headings.items()
     }
-    return questionnaire.changed(show=show, views=views, headings=headings).ready()
+    formats = {spelling.get(column_key(c), c): form for c, form in questionnaire.formats.items()}
+    settled = questionnaire.changed(show=show, views=views, headings=headings, formats=formats)
+    return settled.for_systems(len({record.system for record in records})).ready()
 
 
 def find_warnings(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Iterator[str]:
@@ -63,6 +69,9 @@ def find_warnings(questionnaire: Questionnaire, records: Sequence[OutputRecord])
     some = records[:: len(records) // SAMPLE + 1]
     yield from _unseen(questionnaire, _columns(records), some)
     yield from _idle_headings(questionnaire)
+    yield from format_advice(
+        questionnaire, (all_cells(r) | {"output": r.generated.text} for r in some)
+    )
     yield from _rewrites(questionnaire, some)
     yield from _namesakes({record.system for record in records})
     for question in questionnaire.questions:

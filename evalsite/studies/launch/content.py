@@ -4,29 +4,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalsite.core import bulk
-from evalsite.studies.models import Batch, FrozenSource, Item, Packet, Seat
+from evalsite.studies.models import Batch, FrozenSource, Item, Packet
 
 
 @dataclass(frozen=True)
 class Content:
-    """Sources, their items, and the packets that those are cut into. Seats follow from them."""
+    """Sources, their items, and the packets that those are cut into. A packet with fewer items
+    than `full_size` is padded for paid people."""
 
     sources: Sequence[FrozenSource]
     items: Sequence[Item]
     packets: Sequence[Sequence[Item]]
     first_packet: int = 1
+    full_size: int = 0
 
-    def rows(self, raters: int) -> int:
-        views = {(item.source.position, item.view) for item in self.items if item.source}
-        return len(self.sources) + len(self.items) + len(self.packets) + len(views) * raters
+    @property
+    def rows(self) -> int:
+        return len(self.sources) + len(self.items) + len(self.packets)
 
     def store(self, batch: Batch) -> None:
         for source in self.sources:
             source.batch = batch
         bulk.write(FrozenSource, self.sources)
         stored = [
-            Packet(batch=batch, number=self.first_packet + n, wants=batch.raters)
-            for n in range(len(self.packets))
+            Packet(
+                batch=batch,
+                number=number,
+                wants=batch.raters + items[0].repeated,
+                padding=max(0, self.full_size - len(items)),
+            )
+            for number, items in enumerate(self.packets, self.first_packet)
         ]
         bulk.write(Packet, stored)
         for packet, own in zip(stored, self.packets, strict=True):
@@ -35,15 +42,3 @@ class Content:
         for item in self.items:
             item.batch = batch
         bulk.write(Item, self.items)
-
-        rated = {(item.source_id, item.view) for item in self.items}
-        # A source's seats alternate between its views, and so do the first seats of the sources:
-        # then an unfinished batch has both views rated.
-        seats = (
-            Seat(batch_id=batch.pk, source_id=s.pk, position=s.position, view=view, number=number)
-            for s in self.sources
-            for number in range(1, batch.raters + 1)
-            for view in ((2, 1) if s.position % 2 else (1, 2))
-            if (s.pk, view) in rated
-        )
-        bulk.write(Seat, seats)

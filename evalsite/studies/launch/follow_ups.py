@@ -1,5 +1,6 @@
 """The sources of a follow-up batch: those of the batch that it follows come first."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from evalsite.core.validation import Fault
@@ -38,6 +39,17 @@ def find_warnings(earlier: Batch, records: Iterable[OutputRecord]) -> list[str]:
 
 def _shared(earlier: Batch, records: Iterable[OutputRecord]) -> dict[str, None]:
     """Their ids, in the earlier batch's order."""
-    here = {record.source.key: list(record.source.sentences) for record in records}
+    here = {record.source.key: record for record in records}
     frozen = earlier.sources.order_by("position").values_list("key", "sentences")
-    return dict.fromkeys(key for key, sentences in frozen if here.get(key) == sentences)
+    return dict.fromkeys(
+        key for key, own in frozen if key in here and same_sentences(own, here[key])
+    )
+
+
+def same_sentences(frozen: Sequence[str], record: OutputRecord) -> bool:
+    return list(map(comparable, frozen)) == list(map(comparable, record.source.sentences))
+
+
+def comparable(text: str) -> str:
+    """For telling whether a batch has this text. Earlier releases tidied the texts of a file."""
+    return " ".join(unicodedata.normalize("NFC", text).split())

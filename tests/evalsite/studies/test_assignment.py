@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from evalsite.corpora.records import OutputRecord
 from evalsite.studies.assignment import lifecycle, quality_rules
 from evalsite.studies.launch.drafts import people_needed
-from evalsite.studies.models import Batch, Claim, Judgment
+from evalsite.studies.models import Batch, Judgment
 from evalsite.studies.records import counted, judgment_rows
 from generation.systems import Generated
 from tests.support.batches import GOOD, arrive, finish, fresh, lapse, make_batch, rate, records
@@ -74,18 +74,18 @@ def test_an_empty_output_is_counted_but_not_rated():
     assert (batch.item_count, batch.empty) == (2, {"mute": ["s0"]})
 
 
-def test_a_lapsed_seat_goes_to_the_next_person_and_the_late_answer_is_surplus():
+def test_a_lapsed_packet_goes_to_the_next_person_and_the_late_answer_is_surplus():
     batch = make_batch(records(1), raters=1)
     slow, _ = arrive(batch), finish(arrive(batch))
     assert arrive(batch).stage == "no_work"
     lapse(slow)
     assert finish(arrive(batch)).rated == 2
-    slow = finish(slow)
+    slow = finish(slow)  # The item on their screen, and not the other one, which is full.
     assert [j.status for j in slow.judgments.all()] == ["surplus"]
     assert (slow.rated, counted(batch)) == (1, batch.slots)
 
 
-def test_whoever_takes_over_a_seat_rates_only_what_is_left():
+def test_an_unpaid_person_who_takes_over_a_packet_rates_only_what_is_left():
     batch = make_batch(records(1, "abc"), raters=1)
     lapse(rate(arrive(batch), 2))
     finish(arrive(batch))
@@ -100,18 +100,16 @@ def test_a_repeated_submit_stores_one_judgment_and_reserves_nothing_more():
         lifecycle.answer(person.token, step=person.step, answers=GOOD)
         lifecycle.proceed(person.token, step=0)
     assert batch.judgments.count() == 1
-    assert batch.seats.filter(state="held").count() == 2
+    assert len(fresh(person).queue) == len(person.queue) - 1
 
 
-def test_the_database_itself_refuses_a_second_judgment_in_a_slot_and_a_second_seat():
+def test_the_database_itself_refuses_a_second_judgment_in_a_slot():
     batch = make_batch(records(1))
     first, other = rate(arrive(batch)), lifecycle.admit(batch)
     judgment = first.judgments.get()
     judgment.pk, judgment.annotator = None, other
     with pytest.raises(IntegrityError), transaction.atomic():
         judgment.save()
-    with pytest.raises(IntegrityError), transaction.atomic():
-        Claim.objects.create(annotator=first, source=judgment.item.source)
 
 
 def test_a_reported_item_goes_to_others_until_three_have_reported_it():
@@ -131,6 +129,14 @@ def test_a_correction_replaces_the_last_answer_and_keeps_the_old_one():
     assert lifecycle.correct(person.token, step=2, answers=changed) == "corrected"
     rows = person.judgments.order_by("step").values_list("answers", "earlier")
     assert list(rows) == [(GOOD, []), (changed, [GOOD])]
+
+
+def test_endless_corrections_keep_the_first_answer_and_only_the_latest_others():
+    person = rate(arrive(make_batch()))
+    versions = [{**GOOD, "grammaticality": "123"[n % 3]} for n in range(30)]
+    for version in versions:
+        lifecycle.correct(person.token, step=1, answers=version)
+    assert person.judgments.get().earlier == [GOOD, *versions[-10:-1]]
 
 
 def test_nothing_of_a_source_can_be_corrected_once_its_other_sentence_is_on_screen():
@@ -154,7 +160,7 @@ def test_an_answer_to_a_closed_batch_is_stored_and_counts_only_once_it_reopens()
     )
 
 
-def test_a_pause_costs_nobody_their_seat():
+def test_a_pause_costs_nobody_their_packet():
     batch = make_batch(records(1), raters=1)
     person, _ = arrive(batch), arrive(batch)
     lifecycle.set_state(batch, Batch.State.PAUSED)
@@ -177,7 +183,7 @@ def test_a_submit_during_a_long_pause_lapses_nobody():
     lifecycle.set_state(batch, Batch.State.PAUSED)
     lapse(resting)
     rate(submitting)
-    assert resting.seats.get().state == "held"
+    assert fresh(resting).reserved_until
 
 
 def test_the_people_that_the_launch_form_asks_for_finish_even_one_after_another():
@@ -187,7 +193,7 @@ def test_the_people_that_the_launch_form_asks_for_finish_even_one_after_another(
     assert counted(batch) == batch.slots
 
 
-def test_somebody_who_is_taken_back_goes_on_in_their_own_seats():
+def test_somebody_who_is_taken_back_goes_on_in_their_own_packet():
     batch = make_batch(records(5, "abc"), raters=1)
     person = rate(arrive(batch), 5)
     for excluded in (True, False):
@@ -195,4 +201,3 @@ def test_somebody_who_is_taken_back_goes_on_in_their_own_seats():
     assert finish(person).rated == 15
     finish(arrive(batch))
     assert counted(batch) == batch.slots
-    assert not batch.seats.exclude(reoffers=0).exists()

@@ -10,6 +10,7 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
+    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -18,7 +19,6 @@ from evalsite.protocol.rules import Rules
 from evalsite.recruiting.pay import payment_rows
 from evalsite.recruiting.submission_statuses import Status
 from evalsite.studies.assignment import lifecycle, packets
-from evalsite.studies.assignment.strategy import dealer
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table, counted
 from tests.support.batches import (
@@ -29,6 +29,7 @@ from tests.support.batches import (
     fresh,
     join,
     lapse,
+    make_batch,
     on_prolific,
     prolific_says,
     records,
@@ -39,12 +40,18 @@ grades = st.sampled_from("1234")
 
 
 class Crowd(RuleBasedStateMachine):
-    @initialize(raters=st.integers(1, 2), limit=st.sampled_from([None, 6]), gold=st.booleans())
-    def launch(self, raters, limit, gold):
+    @initialize(
+        raters=st.integers(1, 2),
+        limit=st.sampled_from([None, 2, 3, 6]),
+        gold=st.booleans(),
+        paid=st.booleans(),
+    )
+    def launch(self, raters, limit, gold, paid):
         self.savepoint = transaction.savepoint()
         rules = Rules(practice=False, gold_every=2 * gold, gold_misses=1, reoffers=99)
         outputs = records(3, other=True)
-        self.batch = on_prolific(outputs, raters=raters, items_a_person=limit, rules=rules)
+        self.paid, launch = paid, on_prolific if paid else make_batch
+        self.batch = launch(outputs, raters=raters, items_a_person=limit, rules=rules)
         self.people, self.shown, self.acknowledged = [], {}, {}
         for _ in range(3):
             self.somebody_arrives()
@@ -68,7 +75,8 @@ class Crowd(RuleBasedStateMachine):
     @rule()
     def somebody_arrives(self):
         if self.batch.state == "open":
-            self.people.append(join(self.batch, len(self.people)))
+            number = len(self.people)
+            self.people.append(join(self.batch, number) if self.paid else arrive(self.batch))
 
     @rule(who=somebody, pages=st.integers(1, 6), grade=grades)
     def somebody_answers(self, who, pages, grade):
@@ -103,6 +111,7 @@ class Crowd(RuleBasedStateMachine):
         lifecycle.set_state(self.batch, state)
         assert approved() == before
 
+    @precondition(lambda self: self.paid)
     @rule(who=somebody, status=st.sampled_from([*Status, Status.RETURNED, Status.TIMED_OUT]))
     def a_status_is_uploaded(self, who, status):
         stage = self.pick(who).stage
@@ -125,7 +134,13 @@ class Crowd(RuleBasedStateMachine):
     def exactly_the_acknowledged_answers_are_exported(self):
         rows = (row for row in answer_table(self.batch)[1] if row["status"] != "corrected")
         exported = {(row["annotator"], row["page"]): row["grammaticality"] for row in rows}
-        assert exported == self.acknowledged
+        gone = {str(person) for person in self.batch.annotators.all() if person.withdrew}
+        assert exported == {k: grade for k, grade in self.acknowledged.items() if k[0] not in gone}
+
+    @invariant()
+    def somebody_who_is_paid_rates_one_whole_packet(self):
+        for person in self.batch.annotators.filter(stage="finished") if self.paid else ():
+            assert person.rated == person.packets.get().items.count()
 
     @invariant()
     def each_items_first_answers_count_but_for_those_of_the_excluded(self):
@@ -139,7 +154,9 @@ class Crowd(RuleBasedStateMachine):
     @invariant()
     def what_a_packet_wants_is_never_out_of_date(self):
         for packet in self.batch.packets.all():
-            assert packet.wants == packets._wants(self.batch, packet)
+            assert packet.wants == max(
+                packets.shortfalls(self.batch, packet.pk).values(), default=0
+            )
 
     def teardown(self):
         if not hasattr(self, "people"):
@@ -151,7 +168,7 @@ class Crowd(RuleBasedStateMachine):
             while finish(arrive(self.batch)).rated:
                 pass
             assert counted(self.batch) == self.batch.slots
-            assert dealer(self.batch).people_wanted(self.batch) == 0
+            assert packets.people_wanted(self.batch) == 0
         finally:
             transaction.savepoint_rollback(self.savepoint)
 

@@ -15,8 +15,7 @@ from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.protocol.library import builtin
 from evalsite.recruiting import growth
 from evalsite.recruiting.budget import budget, places
-from evalsite.studies.assignment import lifecycle
-from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.assignment import lifecycle, next_page, packets
 from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
 from evalsite.studies.records import counted, item_rows
@@ -43,7 +42,7 @@ OUTPUTS = "id,system,sentence1,sentence2,output\n" + "".join(
 def fill(batch):
     """Returns how many people it took."""
     people = 0
-    while dealer(batch).has_work(batch):
+    while packets.has_work(batch):
         assert finish(arrive(batch)).rated
         people += 1
     return people
@@ -75,34 +74,23 @@ def test_a_grown_batch_keeps_its_judgments_and_fills_every_new_slot(limit, midwa
     assert len(seen) == len({(person, source) for person, source, _ in seen})
 
 
-@pytest.mark.parametrize("limit", [None, 4])
-def test_more_raters_cost_the_same_queries_however_large_the_batch_is(limit):
+def test_more_raters_cost_the_same_queries_however_large_the_batch_is():
     def queries(sources):
-        batch = make_batch(records(sources), name=str(sources), raters=1, items_a_person=limit)
+        batch = make_batch(records(sources), name=str(sources), raters=1, items_a_person=4)
         finish(arrive(batch))
         with CaptureQueriesContext(connection) as asked:
             grow(batch, raters=3)
-        assert batch.seats.count() == sources * 2 * 3
-        if limit:
-            assert dealer(batch).people_wanted(batch) == batch.packet_count * 3 - 1
+        assert packets.people_wanted(batch) == batch.packet_count * 3 - 1
         return len(asked)
 
     assert queries(4) == queries(80)
 
 
-def test_whoever_passed_a_full_source_by_can_take_its_new_seat():
-    batch = make_batch(records(9), raters=1)
-    rate(arrive(batch), 2), rate(arrive(batch), 2)
-    late = rate(arrive(batch), 2)
-    grow(batch, raters=2)
-    assert finish(late).claims.count() == 9
-
-
-def test_whoever_had_finished_can_come_back_for_new_sources(client):
+def test_whoever_had_finished_can_come_back_for_new_sources():
     batch = make_batch(records(9), raters=1, sample=1)
     done = finish(arrive(batch))
     grow(batch, sample=2)
-    assert "may be more for you" in client.get(done.link).text
+    assert next_page.may_ask_for_more(done)
     assert finish(lifecycle.proceed(done.token, step=done.step)).rated == 4
 
 
@@ -113,7 +101,7 @@ def test_it_ends_with_the_items_that_a_larger_launch_has(questionnaire):
     grow(batch, sample=7)
     larger = make_batch(records(9), name="larger", sample=7, **design)
     assert list(item_rows(batch)) == list(item_rows(larger))
-    assert (batch.slots, batch.share) == (larger.slots, larger.share)
+    assert batch.slots == larger.slots
 
 
 def test_unrated_outputs_of_new_sources_are_counted():
@@ -137,21 +125,25 @@ def test_whoever_has_a_smaller_packet_is_told_its_own_size(client):
     assert "Item 2 of about 2<" in client.get(rate(arrive(batch)).link).text
 
 
-@pytest.mark.parametrize("limit", [None, 6])
-def test_the_page_warns_that_small_packets_earn_the_same_reward(limit, admin_client):
-    batch = on_prolific(raters=1, sample=2, items_a_person=limit)
-    page = admin_client.get(reverse("dashboard:grow", args=[batch.pk])).text
-    assert ("for the same reward" in page) == bool(limit)
+def test_a_paid_person_gets_as_many_items_in_a_small_new_packet_as_in_the_others():
+    batch = on_prolific(raters=1, sample=4)
+    grow(batch, sample=5)
+    people = [finish(join(batch, n)) for n in range(4)]
+    assert [person.rated for person in people] == [8] * 4
+    assert (counted(batch), packets.people_wanted(batch)) == (batch.slots, 0)
+    for person in people:
+        views = set(person.judgments.values_list("item__source", "item__view"))
+        assert len(views) == len(dict(views))
 
 
 def test_a_surplus_answer_counts_once_there_is_room_for_it():
-    batch = make_batch(records(1), raters=1, items_a_person=2)
-    slow, _ = arrive(batch), finish(arrive(batch))
+    batch = on_prolific(records(1), raters=1, items_a_person=2)
+    slow, _ = join(batch, 0), finish(join(batch, 1))
     lapse(slow)
-    finish(arrive(batch)), finish(slow)
+    finish(join(batch, 2)), finish(slow)
     assert counted(batch) == 4
     grow(batch, raters=2)
-    assert (counted(batch), dealer(batch).people_wanted(batch)) == (6, 1)
+    assert (counted(batch), packets.people_wanted(batch)) == (6, 1)
 
 
 @pytest.mark.parametrize("limit", [None, 6])
@@ -161,7 +153,7 @@ def test_on_a_platform_the_reward_buys_no_more_work_and_the_places_are_stated(li
     reward = budget(batch, batch.recruitment).reward
     news = grow(batch, raters=2, sample=4)
     assert (news[1], budget(batch, batch.recruitment).reward) == (
-        "Add 6 places on the platform.",
+        "Raise the study to 8 places on the platform.",
         reward,
     )
     assert places(batch, Batch.objects.get().recruitment).total == 8

@@ -117,7 +117,7 @@ def test_any_two_columns_can_be_views_that_nobody_sees_together(client):
 
 def test_no_gold_is_made_that_lacks_a_column_of_the_screen():
     made = outputs("sentence,reference,output\nThe cat sat down.,It sat.,The cat sat.")
-    assert draft(Design("study", REDUCTION), made).batch.checks["gold"] == 1
+    assert draft(Design("study", REDUCTION), made).batch.checks["gold"] == 3
     drafted = draft(Design("study", REDUCTION.changed(show=["reference"])), made)
     assert (drafted.batch.checks["gold"], "no gold items" in drafted.warnings[0]) == (0, True)
 
@@ -125,7 +125,7 @@ def test_no_gold_is_made_that_lacks_a_column_of_the_screen():
 @pytest.mark.parametrize(
     ("header", "row", "questionnaire", "doubts"),
     [
-        ("sentence1,sentence2,sentence3,topic", "A.,B.,C.,sport", None, ["column sentence3"]),
+        ("sentence1,sentence2,context,topic", "A.,B.,C.,sport", None, ["column context"]),
         ("source,Reference,story", "A.,B.," + "word " * 9, None, ["column Reference", "story"]),
         ("sentence", "The cat sat down.", REDUCTION, ["only delete words, but those of all"]),
         ("sentence", "Something else came up here.", REDUCTION, []),
@@ -193,7 +193,7 @@ def test_a_few_answers_for_one_side_are_not_called_free_of_bias(admin_client):
 
 @pytest.mark.parametrize("answers", [["a", "tie", "b"], ["a", "b"]])
 def test_equal_texts_tie_with_nobody_asked_and_weigh_as_much_as_a_judged_pair(answers):
-    asked = own(best={"kind": "preference", "answers": answers})
+    asked = own(best={"kind": "preference", "answers": answers}).changed(skips_empty=True)
     batch = make_batch(written("aab", "aaa", "ab "), questionnaire=asked, raters=2)
     assert batch.item_count == 2
     assert list(batch_study(batch).judgments()) == []

@@ -7,9 +7,10 @@ from django.db.models import F
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evalsite.core.errors import InputError
+from evalsite.protocol.questionnaire import Example
 from evalsite.protocol.rules import Rules
-from evalsite.studies.assignment import lifecycle
-from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.assignment import lifecycle, next_page, packets
 from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.launch.packets import split_into_packets
 from evalsite.studies.models import Annotator, FrozenSource, Item
@@ -18,7 +19,7 @@ from tests.support.batches import (
     arrive,
     exclude,
     finish,
-    fresh,
+    finish_all,
     join,
     make_batch,
     on_prolific,
@@ -36,8 +37,8 @@ def items_of(sizes):
     sources = [FrozenSource(position=n) for n in range(len(sizes))]
     return [
         Item(source=source, view=premise)
-        for source, seats in zip(sources, sizes, strict=True)
-        for premise, size in enumerate(seats, 1)
+        for source, groups in zip(sources, sizes, strict=True)
+        for premise, size in enumerate(groups, 1)
         for _ in range(size)
     ]
 
@@ -56,15 +57,15 @@ def to_add(admin_client, batch):
 @given(
     st.lists(st.lists(st.integers(1, 6), min_size=1, max_size=2), min_size=1), st.integers(1, 40)
 )
-def test_packets_hold_every_item_once_in_whole_seats_within_the_limit(sizes, limit):
+def test_packets_hold_every_item_once_in_whole_groups_within_the_limit(sizes, limit):
     items = items_of(sizes)
-    packets = split_into_packets(items, limit)
-    assert sorted(id(item) for packet in packets for item in packet) == sorted(map(id, items))
-    for packet in packets:
+    cut = split_into_packets(items, limit)
+    assert sorted(id(item) for packet in cut for item in packet) == sorted(map(id, items))
+    for packet in cut:
         assert 0 < len(packet) <= limit
-        seats = Counter((item.source.position, item.view) for item in packet)
-        assert len({source for source, _ in seats}) == len(seats)
-        for (source, premise), size in seats.items():
+        groups = Counter((item.source.position, item.view) for item in packet)
+        assert len({source for source, _ in groups}) == len(groups)
+        for (source, premise), size in groups.items():
             assert size == sizes[source][premise - 1] or sizes[source][premise - 1] > limit
 
 
@@ -98,16 +99,56 @@ def test_people_who_work_at_once_fill_the_places_exactly_and_share_all_their_ite
 
 
 def test_a_newcomer_takes_the_packet_of_whoever_is_silent_longest_who_can_still_finish():
-    batch = make_batch(records(2), items_a_person=4, raters=1)
-    first, second = rate(arrive(batch)), rate(arrive(batch))
+    batch = on_prolific(records(2), items_a_person=4, raters=1)
+    first, second = rate(join(batch, 1)), rate(join(batch, 2))
     silent_for(second, 9)
-    assert arrive(batch).stage == "no_work"
+    assert join(batch, 3).stage == "no_work"
     silent_for(first, 11), silent_for(second, 3)
-    newcomer = finish(arrive(batch))
-    assert (newcomer.packet, newcomer.rated) == (second.packet, 4)
+    newcomer = finish(join(batch, 4))
+    assert (newcomer.packets.get(), newcomer.rated) == (second.packets.get(), 4)
     assert [(p.stage, p.rated) for p in map(finish, (first, second))] == [("finished", 4)] * 2
     assert counted(batch) == batch.slots
     assert batch.judgments.filter(status="surplus").count() == 4
+
+
+@pytest.mark.parametrize(("seconds", "gold_every"), [(20, 0), (20, 8), (60, 8), (5, 4)])
+def test_a_packet_is_about_fifteen_minutes_of_work_by_default(seconds, gold_every):
+    rules = Rules(practice=False, gold_every=gold_every)
+    batch = make_batch(records(400), seconds_an_item=seconds, rules=rules)
+    assert 12 * 60 <= next_page.progress(arrive(batch))[1] * seconds <= 15 * 60
+
+
+def test_only_somebody_who_is_not_paid_can_take_another_packet():
+    batch = on_prolific(records(6), items_a_person=4, raters=1)
+    paid, invited = finish(join(batch, 0)), finish(arrive(batch))
+    assert [next_page.may_ask_for_more(person) for person in (paid, invited)] == [False, True]
+    assert lifecycle.proceed(paid.token, step=paid.step).stage == "finished"
+    invited = lifecycle.proceed(invited.token, step=invited.step)
+    assert next_page.progress(invited) == (1, 4)
+
+
+@pytest.mark.parametrize("limit", [3, 5, 9])
+def test_twice_n_volunteers_fill_a_batch_of_pairs_and_see_one_view_of_each_source(limit):
+    batch = make_batch(records(7, other=True), items_a_person=limit, raters=2)
+    for _ in range(4):
+        person = finish_all(arrive(batch))
+        views = set(person.judgments.values_list("item__source", "item__view"))
+        assert len(views) == len(dict(views)) == 7
+    assert counted(batch) == batch.slots == batch.judgments.count()
+
+
+@pytest.mark.parametrize("limit", [1, 2, 14])
+def test_every_packet_has_enough_gold_to_exclude_whoever_misses_it_all(limit):
+    batch = on_prolific(records(14), items_a_person=limit, rules=Rules(practice=False))
+    person = finish(join(batch, 0), wrong)
+    assert (person.excluded, person.gold_shown) == (True, 3)
+    assert person.judgments.count() == batch.pages_a_person
+
+
+def test_too_few_gold_items_for_the_rule_are_refused():
+    own = Example(texts={"sentence": "A.", "output": "A."}, expected={"new_information": "no"})
+    with pytest.raises(InputError, match="takes 3 missed gold items, but there would be only 2"):
+        make_batch(rules=Rules(), checks={"gold": [own, own]})
 
 
 def test_a_silent_holder_is_not_replaced_in_a_packet_that_has_its_answers():
@@ -116,7 +157,7 @@ def test_a_silent_holder_is_not_replaced_in_a_packet_that_has_its_answers():
     silent_for(slow, 11)
     silent_for(arrive(batch), 11)
     finish(slow)
-    assert not dealer(batch).has_work(batch)
+    assert not packets.has_work(batch)
 
 
 def test_whoever_fails_gold_does_the_whole_packet_and_is_replaced_up_to_the_cap():
@@ -159,5 +200,5 @@ def test_the_page_says_how_many_places_to_add(admin_client):
     assert (places.missing, places.spare, to_add(admin_client, batch)) == (1, 2, 3)
     admin_client.post(f"/admin/batches/{batch.pk}/places/", {"places": places.total})
     assert to_add(admin_client, batch) == 0
-    assert finish(join(batch, 9)).packet == fresh(people[1]).packet
+    assert finish(join(batch, 9)).packets.get() == people[1].packets.get()
     assert counted(batch) == batch.slots

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from evalsite.core.errors import InputError
@@ -34,7 +36,7 @@ def test_whoever_misses_gold_is_excluded_paid_and_replaced():
     batch = make_batch(records(5), rules=STRICT, raters=1)
     careless = finish(arrive(batch), wrong)
     assert careless.excluded
-    assert careless.rated < batch.share
+    assert careless.rated == batch.share
     assert [row["by"] for row in exclusion_rows(batch)] == ["rule"]
     assert [row["action"] for row in payment_rows(batch)] == ["approve"]
     assert not any(finish(arrive(batch)).excluded for _ in range(2))
@@ -48,7 +50,7 @@ def test_a_batch_in_which_everyone_fails_stops_spending():
     while finish(arrive(batch), wrong).rated:
         people += 1
     assert people == 2 * (1 + STRICT.reoffers)
-    assert set(batch.seats.values_list("state", flat=True)) == {"abandoned"}
+    assert set(batch.packets.values_list("wants", flat=True)) == {0}
 
 
 def test_an_override_needs_a_reason_is_logged_and_outlasts_the_rules():
@@ -116,11 +118,11 @@ def test_speed_and_sameness_exclude_only_where_the_launch_said_so(rule):
     assert finish(arrive(batch)).excluded == (rule != "practice")
 
 
-def test_practice_then_the_test_come_before_any_seat():
+def test_practice_then_the_test_come_before_any_real_item():
     batch = make_batch(rules=Rules(qualification_items=4))
     passing, failing = rate(arrive(batch), 3 + 3), finish(arrive(batch), wrong)
     assert (passing.stage, failing.stage) == ("qualification", "screened_out")
-    assert not batch.seats.exclude(state="untouched").exists()
+    assert not batch.judgments.filter(item__kind="real").exists()
     assert rate(passing, 1, wrong).stage == "rating"  # Three of four are enough.
 
 
@@ -188,9 +190,8 @@ def test_deletions_are_found_in_other_scripts(sentence, output, gone, count):
 
 
 def test_people_who_report_everything_are_excluded_and_withdraw_nothing():
-    batch = make_batch(records(3, "a"), rules=STRICT, raters=2)
-    for person in [lifecycle.admit(batch) for _ in range(8)]:
-        person = lifecycle.proceed(person.token, step=0)
+    batch = make_batch(records(3, "a"), rules=replace(STRICT, reoffers=2), raters=2)
+    for person in (arrive(batch) for _ in range(4)):
         while not person.ended:
             person = report(person)
         assert person.excluded

@@ -37,7 +37,7 @@ def upgraded(transactional_db):
 
 def test_running_batches_keep_their_answers_and_codes_and_can_be_finished(upgraded, client):
     batch = Batch.objects.get(name="paid")
-    assert (counted(batch), batch.packet_count) == (6, 0)
+    assert (counted(batch), batch.packet_count) == (6, 4)
     rows = list(payment_rows(batch))
     assert [row["action"] for row in rows] == [
         *("approve", "approve"),  # Both finished, and the second was then excluded.
