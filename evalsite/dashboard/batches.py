@@ -35,6 +35,7 @@ from evalsite.recruiting import admission, batch_setup
 from evalsite.recruiting.budget import budget, places
 from evalsite.recruiting.completion_codes import codes
 from evalsite.recruiting.prolific import sync
+from evalsite.server import reachability
 from evalsite.server.address import is_public
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator, Batch, Item, Judgment
@@ -69,11 +70,13 @@ class BatchAdmin(PageAdmin):
         uncounted = batch.judgments.filter(status__in=["excluded", "surplus", "late", "report"])
         reports = batch.judgments.filter(status=Judgment.Status.REPORT).order_by("-pk")
         costs = budget(batch, recruitment)
+        shows_link = has_role(request, Role.RESEARCHER) and batch.state != Batch.State.CLOSED
         return {
             "batch": batch,
             "recruitment": recruitment,
             "study_url": sync.study_url(recruitment),
             "local": not is_public(recruitment.link),
+            "reachability": reachability.check() if shows_link else None,
             "has_token": bool(settings.PROLIFIC_TOKEN),
             "codes": codes(recruitment, costs),
             "budget": costs,

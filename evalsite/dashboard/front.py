@@ -1,4 +1,4 @@
-"""The admin's front page: a study's steps in order, each with where things stand."""
+"""The admin's front page: running batches, and then the ways to start a study."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from evalsite.jobs.models import Job
 from evalsite.jobs.runner import JOBS
 from evalsite.studies.models import Batch
 
-LATEST = 6
+LATEST, RUNNING = 6, 12
 
 
 def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -19,9 +19,13 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         source_count=Count("sources"),
         has_outputs=Exists(Output.objects.filter(source__corpus=OuterRef("pk"))),
     ).order_by("-pk")
+    batches = with_progress(Batch.objects.all())
     shown = {
         "corpora": corpora[:LATEST],
         "jobs": Job.objects.filter(queue=JOBS)[:LATEST],
-        "batches": with_progress(Batch.objects.all())[:LATEST],
+        # A full batch is still running, because it lets in whoever replaces an excluded person.
+        "running": batches.exclude(state=Batch.State.CLOSED).order_by("state", "-pk")[:RUNNING],
+        "closed": batches.filter(state=Batch.State.CLOSED)[:LATEST],
+        "batch_count": Batch.objects.count(),
     }
-    return {**context, **shown, "title": "Start", "content_title": "From sentences to results"}
+    return {**context, **shown, "title": "Start", "content_title": "Start"}

@@ -19,8 +19,7 @@ def exits(recruitment: Recruitment) -> dict[str, Any]:
     """For each ending, the completion code and the URL that returns to the platform."""
     if not recruitment.on_platform:
         return {}
-    platform = "Prolific" if recruitment.way == Recruitment.Way.PROLIFIC else "the platform"
-    url = recruitment.return_url
+    platform, url = recruitment.platform_name, recruitment.return_url
     return {
         ending: {"code": code, "url": url.replace("{code}", code), "platform": platform}
         for ending, code in recruitment.codes.items()

@@ -61,6 +61,10 @@ class Recruitment(Scoped):
         return self.way in (self.Way.PROLIFIC, self.Way.PLATFORM)
 
     @property
+    def platform_name(self) -> str:
+        return "Prolific" if self.way == self.Way.PROLIFIC else "the platform"
+
+    @property
     def link(self) -> str:
         return absolute(reverse("recruiting:join", args=[self.key]))
 
