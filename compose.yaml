@@ -11,6 +11,7 @@ x-evalsite: &evalsite
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
     OPENAI_API_KEY: ${OPENAI_API_KEY:-}
     EVALSITE_CALLS: ${EVALSITE_CALLS:-}
+    EVALSITE_CALL_TIMEOUT: ${EVALSITE_CALL_TIMEOUT:-}
 
 services:
   web:

@@ -29,6 +29,9 @@ if not _processes.isdecimal() or not (WEB_PROCESSES := int(_processes)):
 CRAWL_PRIVATE = env.bool("EVALSITE_CRAWL_PRIVATE", False)
 PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "").strip()
 PROLIFIC_URL = (env.str("PROLIFIC_URL", "") or "https://api.prolific.com").rstrip("/")
+# With these, commands and `evalsite.api` work on another installation.
+SERVER = env.str("EVALSITE_SERVER", "").strip().rstrip("/")
+TOKEN = env.str("EVALSITE_TOKEN", "").strip()
 
 PUBLIC_URL = env.str("EVALSITE_URL", "").rstrip("/")
 if PUBLIC_URL and not is_origin(PUBLIC_URL):
@@ -71,6 +74,8 @@ INSTALLED_APPS = [
     "evalsite.results",
     "evalsite.judges",
     "evalsite.projects",
+    "ninja",
+    "evalsite.rest",
     "generation",
     "reduction",
 ]
@@ -137,6 +142,8 @@ _database |= {
 }
 DATABASES = {"default": _database}
 
+# Says whether a request to the API may upload files, by its header Authorization.
+API_TOKEN_CHECK = "evalsite.rest.tokens.is_live"
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 AUTH_PASSWORD_VALIDATORS = [
@@ -150,6 +157,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, 
 if CELERY_BROKER_URL == EMBEDDED_BROKER:
     (HOME / "broker").mkdir(exist_ok=True)
     keep_private(HOME / "broker")
+    CELERY_BROKER_TRANSPORT = "evalsite.jobs.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         **dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], HOME / "broker"),
         "polling_interval": 0.1,

@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("evalsite.recruiting.urls")),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("health/", health.health),
+    path("", include("evalsite.rest.urls")),
     path("admin/login/", rate_limits.login),
     path("admin/corpora/", include("evalsite.corpora.urls")),
     path("admin/jobs/", include("evalsite.jobs.urls")),

@@ -33,7 +33,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         title: [e for e in [*own.get(title, ()), *MENU.get(title, ())] if has_role(request, e.role)]
         for title in own | MENU
     }
-    sections["Access"] = [MEMBERS] if has_role(request, MEMBERS.role) else []
+    members = [MEMBERS] if has_role(request, MEMBERS.role) else []
+    sections["Access"] = members + sections.pop("Access", [])
     if request.user.is_superuser or len(getattr(request, "roles", ())) > 1:
         sections["Access"].append(MenuEntry("Projects", "folder", "projects:list"))
     if request.user.is_superuser:

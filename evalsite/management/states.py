@@ -11,6 +11,13 @@ from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch, find_batch
 
 
+def change_state(batch: Batch, state: Batch.State) -> str:
+    """Returns a sentence that says where the batch now stands."""
+    lifecycle.set_state(batch, state)
+    planned = amount(batch.slots, "judgment")
+    return f"“{batch}” is {state}, with {records.counted(batch):,} of its {planned}."
+
+
 class StateCommand(commands.Command):
     uses_database = True
     state: Batch.State
@@ -19,7 +26,4 @@ class StateCommand(commands.Command):
         parser.add_argument("name", metavar="NAME", help="of the batch")
 
     def handle(self, *, name: str, **_: Any) -> None:
-        lifecycle.set_state(batch := find_batch(name), self.state)
-        counted = records.counted(batch)
-        planned = amount(batch.slots, "judgment")
-        self.say(f"“{batch}” is {self.state}, with {counted:,} of its {planned}.")
+        self.say(change_state(find_batch(name), self.state))

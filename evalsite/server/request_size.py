@@ -5,8 +5,9 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.cookie import parse_cookie
+from django.utils.module_loading import import_string
 
 from evalsite.core.tables.formats import MAX_BYTES
 from evalsite.server.rate_limits import refusal
@@ -19,8 +20,10 @@ View = Callable[[HttpRequest], HttpResponse]
 
 def may_upload(path: str, *, cookie: str, authorization: str) -> bool:
     """Decided by the headers alone, so that the web server can ask before it reads the body."""
-    if settings.ANNOTATORS_ONLY or not path.startswith("/admin/"):
+    if settings.ANNOTATORS_ONLY or not path.startswith(("/admin/", "/api/")):
         return False
+    if path.startswith("/api/"):
+        return import_string(settings.API_TOKEN_CHECK)(authorization)
     return SESSION_KEY in SessionStore(parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME))
 
 
@@ -32,7 +35,7 @@ def refuse_large_requests(respond: View) -> View:
         declared = header("Content-Length", "")
         length = int(declared) if declared.isdecimal() else 0
         if length > MAX_UPLOAD_BYTES:
-            advice = f"An upload may hold {MAX_BYTES >> 20} MB at most. Go back, and split it."
+            advice = f"An upload may hold {MAX_BYTES >> 20} MB at most. Split it into several."
         elif length > MAX_FORM_BYTES and not may_upload(
             request.path, cookie=header("Cookie", ""), authorization=header("Authorization", "")
         ):
@@ -42,6 +45,10 @@ def refuse_large_requests(respond: View) -> View:
             )
         else:
             return respond(request)
+        if request.path.startswith("/api/"):
+            if length <= MAX_UPLOAD_BYTES:
+                return JsonResponse({"detail": "This takes a valid token."}, status=401)
+            return JsonResponse({"detail": advice}, status=413)
         return refusal(request, 413, "That is too large", advice)
 
     return middleware

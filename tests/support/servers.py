@@ -48,7 +48,14 @@ class Site:
         self.home, self.port = Path(home), free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         unset = dict.fromkeys(
-            ["DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL", "PROLIFIC_TOKEN"], ""
+            [
+                "DATABASE_URL",
+                "CELERY_BROKER_URL",
+                "EVALSITE_URL",
+                "PROLIFIC_TOKEN",
+                "EVALSITE_SERVER",
+            ],
+            "",
         )
         self.env = {**os.environ, **unset, "EVALSITE_HOME": str(home), **settings}
         self.env["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
