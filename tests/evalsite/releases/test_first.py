@@ -39,7 +39,7 @@ assert [[(o.value, o.label, o.score) for o in q.options] for q in tone.questions
     [("w", "Warm", 1), ("c", "Cold", 7)],
 ]
 launched = Batch.objects.get(name="own").questionnaire
-assert tone.changed(questions=launched.questions) == launched
+assert tone.changed(questions=launched.questions, skips_empty=True) == launched
 
 client, half = Client(HTTP_HOST="localhost"), Batch.objects.get(name="half")
 assert 0 < counted(half) < half.slots
