@@ -21,6 +21,8 @@ class Evalsite:
     """`evalsite serve` as it comes, workers and all, on SQLite. An `environment` has another
     commit of it."""
 
+    STEP = r'name="step" value="(\d+)"'
+
     def __init__(self, stack, folder, items, environment=None):
         self.name, site = "Evalsite", Site(folder)
         if environment:
@@ -42,8 +44,9 @@ class Evalsite:
         client.post(client.path, {"action": "proceed", "step": 0})
 
     def cycle(self, client):
-        step = client.find(r'name="step" value="(\d+)"')
-        client.post(client.path, {"step": step, **ANSWERS})
+        client.post(client.path, {"step": client.find(self.STEP), **ANSWERS})
+        if 'type="radio"' not in client.page:  # The packet is finished, so take another.
+            client.post(client.path, {"step": client.find(self.STEP), "action": "proceed"})
         client.find('(type="radio")')
 
     def reload(self, client):
