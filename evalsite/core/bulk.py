@@ -1,7 +1,7 @@
 """Storing and deleting much without keeping annotators waiting for SQLite's one write lock.
 
 What is large is hidden while it is written, in slices, and one short transaction publishes it.
-Deleting only hides it again. A worker sweeps away what is hidden, also after a killed process.
+Deleting only hides it again. Garbage collection removes what is hidden, also after a crash.
 """
 
 import fcntl
@@ -29,7 +29,8 @@ S = TypeVar("S", bound=Staged)
 
 SLICE_SECONDS = 0.05
 FEWEST, MOST = 20, 2000
-# Nothing takes longer to write. It is kept for twice that, so no sweep can meet its publication.
+# The timeout of a write. Hidden rows are kept twice as long, so that garbage collection never
+# removes one that could still be published.
 LONGEST = timedelta(hours=1)
 
 
@@ -121,6 +122,8 @@ def collect_garbage(seconds: float) -> None:
     """Really delete what was discarded or left unfinished, for about so long."""
     deadline = time.monotonic() + seconds
     for model in (model for model in apps.get_models() if issubclass(model, Staged)):
+        if (expired := model.expired()).exists():
+            discard(expired)
         for row in model._base_manager.filter(kept_until__lte=Now()).only("pk"):
             parts = (m._base_manager.filter(**{key: row}) for m, key in relations(model, CASCADE))
             for rows in (*parts, _stored(row)):
@@ -145,7 +148,7 @@ def _hidden(rows: Sequence[Staged], parts: int) -> Iterator[None]:
                 type(row)._base_manager.bulk_create([row])
         yield
     except BaseException:
-        with suppress(DatabaseError):  # Then they are swept when their time is up.
+        with suppress(DatabaseError):  # Then they are collected when `kept_until` passes.
             for row in rows:
                 _stored(row).exclude(kept_until=None).update(kept_until=Now())
         raise

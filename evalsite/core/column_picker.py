@@ -1,9 +1,10 @@
 """Showing an upload's first rows, so that the researcher can say what each column holds."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -22,25 +23,32 @@ from evalsite.core.tables import (
     read_table,
 )
 from evalsite.core.tables.headers import Wanted
+from evalsite.core.tables.json_rows import paths_in
 
 ROWS_SHOWN = 3
+# Of a large file, a request checks only so many rows, and leaves the rest to its job.
+ROWS_CHECKED = 200
+MAX_PATHS = 50
 # Django takes a thousand fields in one form.
 MAX_COLUMNS = 400
 HEADER_ROWS = [(0, "None: the first row is data"), (1, "One"), (2, "Two"), (3, "Three")]
 
 
 class Picker:
-    """`roles` has a label for each thing that a column can hold. Nothing is kept on the server:
-    the file comes again with the choices, and they count only for the file that was shown."""
+    """`roles` has a label for each thing that a column can hold. The choices count only for the
+    file that was shown. `table` has all its rows, or the first `max_rows`."""
 
-    def __init__(self, upload: Upload, data: Any, roles: Mapping[str, str]) -> None:
+    def __init__(
+        self, upload: Upload, data: Any, roles: Mapping[str, str], max_rows: int | None = None
+    ) -> None:
+        self.max_rows = max_rows
         self.name, self.content = read_bytes(upload)
         self.data, self.roles = data, roles
         self.table: Table | None = None
         self.header_rows = {str(n): n for n, _ in HEADER_ROWS}.get(data.get("header_rows"), 1)
         self.sent = "picked" in data and data["picked"] == self._digest()
         if self.sent:
-            self._open()
+            self.open()
             self.sent = self.table is not None
 
     def file(self) -> NamedBytes:
@@ -53,7 +61,7 @@ class Picker:
             yield
         except InputError as error:
             if not self.table:
-                self._open()
+                self.open()
             if self.table and not self.sent and isinstance(error, NoHeader):
                 raise InputError(
                     "Nothing is stored yet. Say below what the columns hold."
@@ -104,7 +112,7 @@ class Picker:
         shown = {"name": self.name, "rows": rows, "columns": columns, "settings": settings}
         return shown | {"digest": self._digest()}
 
-    def _open(self) -> None:
+    def open(self) -> None:
         with suppress(InputError):  # Then the fault is not one of names.
             table = self._read()
             # Qualtrics adds a row of wordings, and one of ids.
@@ -113,8 +121,14 @@ class Picker:
                 table = self._read()
             self.table = table if len(table.columns) <= MAX_COLUMNS else None
 
-    def _read(self) -> Table:
-        return read_table(self.file(), required=(), header_rows=self.header_rows)
+    def _read(self, paths: Sequence[str] = ()) -> Table:
+        return read_table(
+            self.file(),
+            required=(),
+            paths=paths,
+            header_rows=self.header_rows,
+            max_rows=self.max_rows,
+        )
 
     def _digest(self) -> str:
         return hashlib.sha256(
@@ -128,7 +142,7 @@ class ColumnPicker(Picker):
     def __init__(
         self, upload: Upload, data: Any, roles: Mapping[str, str], required: tuple[str, ...]
     ) -> None:
-        super().__init__(upload, data, {"": "Something else, to keep", **roles})
+        super().__init__(upload, data, {"": "Something else, to keep", **roles}, ROWS_CHECKED)
         self.wanted = Wanted(required, tuple(filter(None, roles)))
 
     def guess(self, table: Table) -> dict[str, Any]:
@@ -137,11 +151,23 @@ class ColumnPicker(Picker):
     def read(self, read: Callable[[Upload, Columns | None, int], Any]) -> Any:
         """`read` gets the file, the names of its columns, and its number of header rows."""
         with self.offered():
-            if not self.sent:
-                return read(self.file(), None, 1)
-            needed = self.wanted.required
-            named = {role: self.one(role, required=role in needed) for role in self.wanted.optional}
-            return read(self.file(), named, self.header_rows)
+            return read(self.file(), self.named(), self.header_rows if self.sent else 1)
+
+    def named(self) -> Columns | None:
+        """The file's name for each of our columns, once the researcher has been asked."""
+        if not self.sent:
+            return None
+        needed = self.wanted.required
+        return {role: self.one(role, required=role in needed) for role in self.wanted.optional}
+
+    def _read(self, paths: Sequence[str] = ()) -> Table:
+        """What the first row's JSON holds is offered as columns too."""
+        table = super()._read()
+        found = (path for column, cell in table.rows[0].items() for path in paths_in(column, cell))
+        if paths := list(islice(found, MAX_PATHS)):
+            with suppress(InputError):  # A later row may hold no JSON there.
+                return super()._read(paths)
+        return table
 
 
 def upload_page(

@@ -5,7 +5,7 @@ import fcntl
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from evalsite.core.errors import InputError
 from evalsite.core.models import Project, find_project
 from evalsite.core.scoping import within
+from evalsite.core.tables import check_table_destination, column_key, read_as
 
 
 class Command(BaseCommand):
@@ -39,6 +40,10 @@ class Command(BaseCommand):
         return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        with read_as(options.get("encoding")):
+            return self._execute(*args, **options)
+
+    def _execute(self, *args: Any, **options: Any) -> Any:
         if not self.uses_database:
             return super().execute(*args, **options)
         if self.whole_installation:
@@ -75,8 +80,20 @@ class Command(BaseCommand):
 
 def add_out(parser: CommandParser) -> None:
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="write a .csv, .tsv, .xlsx or .jsonl file instead"
+        "--out",
+        type=_table_destination,
+        metavar="FILE",
+        help="write a .csv, .tsv, .xlsx, .jsonl or .json file instead",
     )
+
+
+def _table_destination(name: str) -> Path:
+    """Checked before the work begins, which may take hours."""
+    try:
+        check_table_destination(Path(name))
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return Path(name)
 
 
 def add_project(parser: CommandParser) -> None:
@@ -84,21 +101,40 @@ def add_project(parser: CommandParser) -> None:
 
 
 class _Columns(argparse.Action):
+    """`const` has those of our names that may be given several times."""
+
     def __call__(self, parser: Any, namespace: Any, value: Any, flag: Any = None) -> None:
         ours, equals, theirs = (part.strip() for part in value.partition("="))
         if not (ours and equals):
             parser.error(f"--column takes our name and the file's, as in id=number, not “{value}”")
-        namespace.columns = {**namespace.columns, ours: theirs}
+        earlier = {column_key(name): name for name in namespace.columns}.get(column_key(ours))
+        if earlier is None:
+            namespace.columns = {**namespace.columns, ours: theirs}
+        elif column_key(ours) in self.const:
+            before = namespace.columns[earlier]
+            several = [before, theirs] if isinstance(before, str) else [*before, theirs]
+            namespace.columns = {**namespace.columns, earlier: several}
+        else:
+            parser.error(f"--column names {ours} twice. Give it one column.")
 
 
-def add_columns(parser: CommandParser) -> None:
+def add_columns(parser: CommandParser, *, several: Sequence[str] = ()) -> None:
+    """--column and --encoding. A name in `several` that is given again gets a list."""
     parser.add_argument(
         "--column",
         action=_Columns,
+        const=several,
         dest="columns",
         default={},
         metavar="OURS=YOURS",
-        help="what the file calls one of our columns; may be repeated",
+        help="what the file calls one of our columns, or a path such as doc.text; may be repeated",
+    )
+    add_encoding(parser)
+
+
+def add_encoding(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of the files, such as cp1250; by default it is detected"
     )
 
 

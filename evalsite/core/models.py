@@ -139,8 +139,8 @@ class InProject(Scoped):
 
 
 class Staged(Scoped):
-    """Something large, which `staging` hides while it is written and once it is deleted. Then it
-    has the values `HIDDEN`, and is swept away after `kept_until`."""
+    """Something large, which `bulk` hides while it is written and once it is deleted. Then it has
+    the values `HIDDEN`, and garbage collection removes it after `kept_until`."""
 
     HIDDEN: ClassVar[dict[str, Any]]
     TAKEN: ClassVar[str] = "The name “{}” is taken."
@@ -149,6 +149,11 @@ class Staged(Scoped):
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def expired(cls) -> models.QuerySet[Any]:
+        """The rows that garbage collection deletes although nobody has asked for it."""
+        return cls.objects.none()
 
 
 class StagedInProject(Staged, InProject):

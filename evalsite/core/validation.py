@@ -25,6 +25,33 @@ _EXPECTED = {
     "dataclass": "a table of keys",
 }
 
+MAX_TOML_LENGTH = 5_000_000
+MAX_KEY_PARTS = 20
+MAX_JSON_VALUES = 1_000_000
+# tomllib's memory grows with the square of a dotted key's length.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(
+    rf"(?m)(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}\.[ \t]*+){{{MAX_KEY_PARTS},}}+{_KEY_PART}[=\]]"
+    rf"|(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}\.[ \t]*+){{1000}}"
+)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """As `tomllib.loads`, within limits. Use it `within` the file's name."""
+    if len(text) > MAX_TOML_LENGTH:
+        raise InputError(f"it is past the limit of {MAX_TOML_LENGTH:,} characters.")
+    if found := _LONG_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(f"line {line}: a key is past the limit of {MAX_KEY_PARTS} parts.")
+    return tomllib.loads(text)
+
+
+def parse_json(text: str, max_values: int = MAX_JSON_VALUES) -> Any:
+    """As `json.loads`, within a limit. Each `{}` of a file takes thirty times its size."""
+    if sum(map(text.count, ",[{")) > max_values:
+        raise InputError(f"it is past the limit of {max_values:,} values.")
+    return json.loads(text)
+
 
 def storable(value: Any) -> str:
     """As text, without what no database stores."""

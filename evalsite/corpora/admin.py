@@ -29,7 +29,8 @@ class CorpusAdmin(PageAdmin):
 
     @admin.display(ordering="sentences")
     def holds(self, corpus: Corpus) -> str:
-        return ("other texts", "single sentences", "pairs")[corpus.sentences]
+        kinds = ("other texts", "single sentences", "pairs", "groups of sentences")
+        return kinds[min(corpus.sentences, 3)]
 
     def page_context(self, request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
         outputs = Prefetch("outputs", Output.objects.order_by("run__name", "premise"))

@@ -13,11 +13,12 @@ from evalsite.core.models import (
 from evalsite.core.names import NAME_LENGTH
 from evalsite.corpora.files import ID_LENGTH, SENTENCE_COLUMNS
 from evalsite.corpora.records import SourceRecord
+from evalsite.corpora.sentences import MAX_SENTENCES
 from evalsite.jobs.models import Job
 
 
 class Corpus(StagedInProject):
-    """A named set of sources, each with the same number of sentences."""
+    """A named set of sources. `sentences` is 0, 1, or the most of any source, which has 2 to 6."""
 
     TAKEN = "There is already a corpus named “{}”. Choose another name."
 
@@ -41,7 +42,7 @@ class Corpus(StagedInProject):
     @property
     def noun(self) -> str:
         """What each of its sources is."""
-        return ("source", "sentence", "pair")[self.sentences]
+        return ("source", "sentence", "pair", "group")[min(self.sentences, 3)]
 
     @property
     def source_columns(self) -> list[str]:
@@ -107,7 +108,7 @@ class Output(Scoped):
         Run, models.CASCADE, related_name="outputs", verbose_name="system", db_index=False
     )
     premise = models.PositiveSmallIntegerField(
-        default=BOTH, choices=[(BOTH, "both"), (1, "1"), (2, "2")]
+        default=BOTH, choices=[(BOTH, "all"), *((n, str(n)) for n in range(1, MAX_SENTENCES + 1))]
     )
     text = models.TextField(blank=True)
     details = models.JSONField(default=dict, blank=True)

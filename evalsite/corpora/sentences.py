@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from evalsite.core.errors import InputError
 
+MAX_SENTENCES = 6
 MAX_TOKENS = 200
 
 # Words and single marks: close to what the parser counts, and the same in every process.
@@ -23,9 +24,12 @@ def check_sentence(text: str) -> None:
         )
 
 
-def check_sentences(sentences: Sequence[str], count: int) -> None:
-    if len(sentences) != count:
-        wanted = "An intersection needs exactly two sentences."
-        raise InputError(wanted if count == 2 else "A reduction needs exactly one sentence.")
+def check_sentences(sentences: Sequence[str], count: int, most: int = 0) -> None:
+    """There must be exactly `count` of them, or from `count` to `most`."""
+    if not count <= len(sentences) <= (most or count):
+        if count == 1:
+            raise InputError("A reduction needs exactly one sentence.")
+        wanted = f"two to {most}" if most else "exactly two"
+        raise InputError(f"This intersection needs {wanted} sentences, and has {len(sentences)}.")
     for sentence in sentences:
         check_sentence(sentence)

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from evalsite.core import heap
 from evalsite.core.admin_pages import admin_page, admin_view, errors_on
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
@@ -17,7 +17,9 @@ from evalsite.corpora import files
 from evalsite.corpora.models import Corpus
 from evalsite.corpora.outputs import output_records, systems_of
 from evalsite.corpora.records import OutputRecord
-from evalsite.jobs import errands
+from evalsite.jobs import form_jobs
+from evalsite.jobs.models import StoredUpload
+from evalsite.jobs.uploads import UploadField, are_large
 from evalsite.protocol.questionnaire import MAX_RATERS
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import batch_setup, growth
@@ -35,8 +37,9 @@ class GrowForm(forms.Form):
         required=False,
         empty_label="None",
     )
-    file = forms.FileField(
-        label="… or from a file of outputs",
+    file = UploadField(
+        several=True,
+        label="… or from files of outputs",
         required=False,
         help_text="With the batch's systems. Whatever it shares with the batch must be unchanged.",
     )
@@ -48,33 +51,49 @@ class GrowForm(forms.Form):
         for name, now in initial.items():
             self.fields[name].help_text = f"It has {now:,}."
             self.fields[name].widget.attrs["min"] = now
-        if batch.packet_count and batch.recruitment.on_platform:
-            self.fields["sample"].help_text += (
-                " New sources get packets of their own, so a few can make packets that are much "
-                "smaller, for the same reward."
-            )
 
-    def outputs(self) -> tuple[Iterable[OutputRecord], int]:
-        """Those among which to look for further sources, and about how many they are."""
-        sample, corpus, file = (self.cleaned_data[name] for name in ("sample", "corpus", "file"))
-        if sample <= self.batch.source_count:
-            return [], 0
-        if file:
-            with heap.large():
-                records = files.read_outputs(file)
-            return records, len(records)
-        if not corpus:
+    def submit(self, request: HttpRequest) -> HttpResponse:
+        data, corpus = self.cleaned_data, self.cleaned_data["corpus"]
+        adds_sources = data["sample"] > self.batch.source_count
+        uploads = data["file"] if adds_sources else []
+        if adds_sources and not (uploads or corpus):
             raise InputError("Choose the corpus or the file that has the further sources.")
-        return output_records(corpus), sum(systems_of(corpus).values())
+        searched = sum(systems_of(corpus).values()) if adds_sources and not uploads else 0
+        params = {"batch": self.batch.pk, "corpus": corpus and corpus.pk}
+        params |= {key: data[key] for key in ("raters", "sample")}
+        return form_jobs.submit(
+            request,
+            grow_batch,
+            title=f"Grow {self.batch}",
+            params=params | {"by": request.user.get_username()},
+            uploads=uploads,
+            large=are_large(uploads) or searched > form_jobs.MANY_ROWS,
+        )
 
-    def addition(self, records: Iterable[OutputRecord]) -> batch_growth.Addition:
-        sample, corpus, file = (self.cleaned_data[name] for name in ("sample", "corpus", "file"))
-        if sample == self.batch.source_count:
-            return batch_growth.NOTHING
-        more = batch_growth.addition(self.batch, records, sample)
+
+def grow_batch(params: dict[str, Any], uploads: list[StoredUpload]) -> tuple[Batch, str]:
+    if not (batch := Batch.objects.filter(pk=params["batch"]).first()):
+        raise InputError("The batch has been deleted.")
+    more = batch_growth.NOTHING
+    if params["sample"] != batch.source_count:
+        corpus = None if uploads else Corpus.objects.filter(pk=params["corpus"]).first()
+        records: Iterable[OutputRecord] = output_records(corpus) if corpus else []
+        more = batch_growth.addition(batch, _read(batch, uploads) or records, params["sample"])
         if not more.sources:
-            raise InputError(f"{file or corpus} has no source that the batch lacks.")
-        return more
+            where = uploads[0] if len(uploads) == 1 else corpus or "What you chose"
+            raise InputError(f"{where} has no source that the batch lacks.")
+    news = growth.grow(batch, raters=params["raters"], more=more, by=params["by"])
+    return batch, " ".join(news) or "The batch already has that size."
+
+
+def _read(batch: Batch, uploads: list[StoredUpload]) -> list[OutputRecord]:
+    """A lone file that names no system is that of a batch's only one."""
+    records = files.read_outputs(uploads) if uploads else []
+    if len(batch.systems) == 1 and {r.system for r in records} == {
+        *files.system_names(uploads[:1])
+    }:
+        return [replace(record, system=batch.systems[0]) for record in records]
+    return records
 
 
 class CorpusForm(forms.Form):
@@ -92,14 +111,7 @@ def grow(request: HttpRequest, pk: int) -> HttpResponse:
     form = GrowForm(batch, request.POST or None, request.FILES or None)
     if form.is_valid():
         with errors_on(form):
-            raters, by = form.cleaned_data["raters"], request.user.get_username()
-            records, size = form.outputs()
-
-            def work() -> tuple[Batch, str]:
-                news = growth.grow(batch, raters=raters, more=form.addition(records), by=by)
-                return batch, " ".join(news) or "The batch already has that size."
-
-            return errands.run(request, work, title=f"Grow {batch}", size=size)
+            return form.submit(request)
     intro = (
         "Every judgment stays, and so does the link. This cannot be undone, and the methods text "
         "will say when it happened. Growing until a difference is significant makes the tests "

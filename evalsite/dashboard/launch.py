@@ -1,6 +1,7 @@
 """The launch page: one form that can be costed, previewed and sent."""
 
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -18,7 +19,7 @@ from evalsite.core.tables import read_text
 from evalsite.corpora.models import Corpus
 from evalsite.corpora.outputs import output_records
 from evalsite.dashboard.growth import earlier_batch, follow_up_of
-from evalsite.dashboard.idempotency import launch_once
+from evalsite.dashboard.idempotency import open_once, submit_launch
 from evalsite.dashboard.launch_estimate import Trial, trial
 from evalsite.dashboard.launch_form import LaunchForm, values_of
 from evalsite.protocol.study_file import StudyFile, parse_study
@@ -89,7 +90,7 @@ def launch(request: HttpRequest, pk: int) -> HttpResponseBase:
             if "download" in request.POST:
                 return attachment(HttpResponse(form.study.to_toml(), TOML), form.study.name, "toml")
             if "launch" in request.POST:
-                return _open(request, form, tried, recruitment)
+                return _submit(request, form, tried)
             estimate = _estimate(form, tried, recruitment)
         except InputError as error:
             form.refuse(error)
@@ -97,17 +98,23 @@ def launch(request: HttpRequest, pk: int) -> HttpResponseBase:
     return admin_page(request, "dashboard/launch.html", title, estimate=estimate, **context)
 
 
-def _open(
-    request: HttpRequest, form: LaunchForm, tried: Trial, recruitment: Recruitment
-) -> HttpResponse:
-    def opened(key: str) -> Batch:
-        drafted, recruitment.key = tried.draft, key
-        if tried.tried:
-            drafted = study_files.draft_of(form.study, list(output_records(form.corpus)))
+def _submit(request: HttpRequest, form: LaunchForm, tried: Trial) -> HttpResponse:
+    params = {"study": form.study.to_toml(), "corpus": form.corpus.pk}
+    size = max(tried.outputs, tried.draft.batch.item_count)
+    return submit_launch(request, open_study, name=form.study.name, params=params, size=size)
+
+
+def open_study(params: dict[str, Any], uploads: object) -> tuple[Batch, str]:
+    def launch() -> Batch:
+        if not (corpus := Corpus.objects.filter(pk=params["corpus"]).first()):
+            raise InputError("The corpus has been deleted.")
+        study = StudyFile.read(tomllib.loads(params["study"]))
+        recruitment = study_files.recruitment_of(study)
+        recruitment.key = params["key"]
+        drafted = study_files.draft_of(study, list(output_records(corpus)))
         return batch_setup.open_batch(drafted, recruitment)
 
-    size = max(tried.outputs, tried.draft.batch.item_count)
-    return launch_once(request, opened, name=form.study.name, size=size)
+    return open_once(params["key"], launch)
 
 
 def _estimate(form: LaunchForm, tried: Trial, recruitment: Recruitment) -> dict[str, Any]:

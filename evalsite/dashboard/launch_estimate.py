@@ -10,7 +10,7 @@ from evalsite.corpora.models import Corpus, Output
 from evalsite.corpora.outputs import output_records
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import study_files
-from evalsite.studies.launch.drafts import Draft
+from evalsite.studies.launch.drafts import Draft, packet_limit
 from evalsite.studies.models import find_batch
 
 # A corpus with more outputs than the first is drafted from about the second number of them.
@@ -48,10 +48,7 @@ def trial(study: StudyFile, corpus: Corpus) -> Trial:
     draft = study_files.draft_of(small, list(output_records(corpus, some)))
     batch, scale = draft.batch, wanted / draft.batch.source_count
     tried, batch.source_count = batch.source_count, wanted
-    batch.item_count, batch.share = round(batch.item_count * scale), round(batch.share * scale)
-    if batch.items_a_person:
-        batch.packet_count = max(
-            batch.packet_count, math.ceil(batch.item_count / batch.items_a_person)
-        )
-        batch.share = math.ceil(batch.item_count / batch.packet_count)
+    batch.item_count = round(batch.item_count * scale)
+    batch.packet_count = max(batch.packet_count, math.ceil(batch.item_count / packet_limit(batch)))
+    batch.share = math.ceil(batch.item_count / batch.packet_count)
     return Trial(draft, outputs, tried, scale)

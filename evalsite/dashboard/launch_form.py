@@ -18,8 +18,8 @@ from evalsite.core.wording import amount
 from evalsite.corpora.files import SENTENCE_COLUMNS
 from evalsite.corpora.models import Corpus
 from evalsite.corpora.outputs import systems_of
-from evalsite.dashboard import kept_files
 from evalsite.dashboard.reviewers import StatementsForm
+from evalsite.jobs import uploads
 from evalsite.protocol.library import usual_name
 from evalsite.protocol.people import Statements
 from evalsite.protocol.plan import INTERVALS, MEANS
@@ -40,7 +40,7 @@ SECTIONS = {
     "Recruitment and pay": "way participant_parameter submission_parameter return_url "
     "seconds_an_item currency hourly_pay reservation consent",
     "Quality rules": "practice qualification_items qualification_accuracy screen_outs gold_every "
-    "gold_misses gold_accuracy checks kept_checks drop_checks min_seconds "
+    "gold_misses gold_accuracy checks min_seconds "
     "exclude_fast exclude_constant reoffers",
     "Buttons and notices": "words",
     "Earlier batches": "follows keep_out",
@@ -175,15 +175,13 @@ class LaunchForm(StatementsForm):
     gold_every = _count("One gold item in every … pages", 0, 1000, "0 for no gold items.")
     gold_misses = _count("Exclude after so many missed gold items", 1, 1000)
     gold_accuracy = _share("… if the share of right ones is also below")
-    checks = forms.FileField(
+    checks = uploads.UploadField(
         label="Your own gold, qualification or practice items",
         required=False,
         help_text="The columns that the screen shows, such as sentence and output, and the right "
         "answer under a question's name (1|2 accepts both); optionally use and explanation. "
         "Without a file, the built-in questionnaires make their own.",
     )
-    kept_checks = forms.CharField(required=False, widget=forms.HiddenInput)
-    drop_checks = _flag("Leave out the file that I chose before")
     min_seconds = forms.FloatField(
         label="Flag people who mostly take fewer seconds than", min_value=0, max_value=3600
     )
@@ -240,10 +238,7 @@ class LaunchForm(StatementsForm):
         initial = values_of(StudyFile(name=corpus.name, systems=tuple(systems)), corpus)
         pilots = Batch.objects.filter(pilot=True, simulated=False)
         initial["earlier_pilot"] = pilots.filter(wording__name=initial["questionnaire"]).first()
-        self.checks_file, self.checks_read = None, ""
-        if data is not None:
-            data = data.copy()
-            self.checks_file = kept_files.keep(data, files, "checks")
+        self.checks_read = ""
         super().__init__(data, files, initial=initial)
         names = questionnaires.questionnaire_names() + (
             [FROM_THE_FILE] if self["own_questionnaire"].data else []
@@ -265,8 +260,6 @@ class LaunchForm(StatementsForm):
             self.fields["keep_out"].widget = forms.MultipleHiddenInput()
         if not corpus.columns:
             self.fields["show"].widget = forms.MultipleHiddenInput()
-        if not self["kept_checks"].data:
-            self.fields["drop_checks"].widget = forms.HiddenInput()
 
     def sections(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
         return ((title, [self[n] for n in names.split()]) for title, names in SECTIONS.items())
@@ -324,21 +317,18 @@ class LaunchForm(StatementsForm):
         return questionnaires.written(name) if name in questionnaires.own_names() else name
 
     def _gold(self, study: StudyFile) -> list[Any]:
-        if not self.checks_file or "checks" in self.errors:
+        if not (file := self.cleaned_data.get("checks")):
             return []
         questionnaire = study_files.questionnaire_of(study, self.corpus.sentences)
         try:
-            table = gold_table(self.checks_file)
+            table = gold_table(file)
             checks = gold.read_checks(table, questionnaire)
         except InputError as error:
             self.add_error("checks", str(error))
             return []
         counts = ", ".join(f"{len(examples)} for {use}" for use, examples in checks.items())
         items = amount(len(table.rows), "item")
-        kept = (
-            "" if self["kept_checks"].data else " It is too large to keep, so choose it each time."
-        )
-        self.checks_read = f"Read {items} from {table.name}: {counts}.{kept}"
+        self.checks_read = f"Read {items} from {table.name}: {counts}."
         return table.rows
 
 
@@ -363,7 +353,6 @@ def values_of(study: StudyFile, corpus: Corpus) -> dict[str, Any]:
         }
     if study.gold:
         lines = "".join(json.dumps(row) + "\n" for row in study.gold)
-        values["kept_checks"] = kept_files.packed(NamedBytes("the study file", lines.encode()))
-        if not values["kept_checks"]:
-            raise Fault(["gold"], "it is too large for the form. Leave it out, and choose it below")
+        stored = uploads.store(NamedBytes("the study file's gold items", lines.encode()))
+        values[uploads.stored_field("checks")] = stored.key
     return values

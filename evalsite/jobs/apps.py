@@ -5,4 +5,5 @@ class JobsConfig(AppConfig):
     name = "evalsite.jobs"
 
     def ready(self) -> None:
-        import evalsite.jobs.errands  # noqa: F401 - It registers its kind of job.
+        import evalsite.jobs.errands
+        import evalsite.jobs.form_jobs  # noqa: F401 - It registers its kind of job.

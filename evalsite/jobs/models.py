@@ -1,3 +1,4 @@
+import secrets
 from datetime import timedelta
 
 from django.db import models
@@ -7,6 +8,7 @@ from django.urls import reverse
 from evalsite.core.models import (
     InProject,
     Scoped,
+    StagedInProject,
 )
 
 
@@ -115,3 +117,44 @@ class Worker(models.Model):
     @classmethod
     def live_queues(cls) -> set[str]:
         return set(cls.objects.filter(seen_at__gt=Now() - cls.SILENCE).values_list("pk", flat=True))
+
+
+def upload_key() -> str:
+    return secrets.token_hex(16)
+
+
+class StoredUpload(StagedInProject):
+    """A file that a form has brought. It is deleted once it has been used, or else after `KEPT`."""
+
+    KEPT = timedelta(days=1)
+
+    key = models.CharField(max_length=32, unique=True, default=upload_key)
+    name = models.TextField()
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def read(self, size: int = -1, /) -> bytes:
+        """Always the whole content, so that it can be read again and again."""
+        return b"".join(self.parts.order_by("pk").values_list("data", flat=True))
+
+    @classmethod
+    def expired(cls) -> models.QuerySet["StoredUpload"]:
+        running = Job.objects.filter(state=Job.State.RUNNING, params__has_key="uploads")
+        needed = [key for keys in running.values_list("params__uploads", flat=True) for key in keys]
+        return cls.objects.filter(created_at__lt=Now() - cls.KEPT).exclude(pk__in=needed)
+
+
+class UploadPart(Scoped):
+    """A piece of a file, small enough that writing it keeps nobody waiting."""
+
+    upload = models.ForeignKey(StoredUpload, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"part {self.pk}"

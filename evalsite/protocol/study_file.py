@@ -65,7 +65,7 @@ class Recruiting(Model):
     currency: Literal["£", "$", "€"] = "£"
     hourly_pay: Annotated[Decimal, Field(ge=0, max_digits=6, decimal_places=2)] = Decimal(9)
     seconds_an_item: Annotated[int, whole(1, 3600)] = 20
-    reservation: Annotated[int, whole(1, 10**5)] = 60
+    reservation: Annotated[int, whole(1, 10**5)] = 10
     screen_outs: Annotated[int, whole(1, 10**7)] | None = None
 
     @field_serializer("hourly_pay")

@@ -28,10 +28,6 @@ from evalsite.studies.launch import drafts, gold
 from evalsite.studies.models import Batch, find_batch
 
 DIFFERENCES_SHOWN = 20
-UNEQUAL_WORK = (
-    "With no limit on the items per person, latecomers can be paid in full for a few items. Set "
-    "one, and everybody gets an equal packet."
-)
 
 
 @dataclass(frozen=True)
@@ -71,7 +67,7 @@ def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") 
     """`text` is the study file as it was written, if anybody wrote it."""
     if not records:
         raise InputError("There are no outputs to rate.")
-    questionnaire = questionnaire_of(study, len(records[0].source.sentences))
+    questionnaire = questionnaire_of(study, files.sentence_count(r.source for r in records))
     with at("plan", "oracle"):
         plan = Plan(seed=study.seed, **dict(study.plan))
     with at("words"):
@@ -96,8 +92,6 @@ def draft_of(study: StudyFile, records: Sequence[OutputRecord], text: str = "") 
     batch.about = About.read(study.about).model_dump(mode="json") if study.about else {}
     batch.statements = study.settings().get("statements", {})
     warnings = [*drafted.warnings, *identity.find_warnings(batch, study)]
-    if Recruitment(way=study.recruitment.way).on_platform and not drafted.packets:
-        warnings.append(UNEQUAL_WORK)
     return replace(drafted, warnings=warnings)
 
 

@@ -59,9 +59,26 @@ addEventListener("submit", async (event) => {
   fresh.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
 });
 
+// A button with data-copy copies the value of the field with that id.
+addEventListener("click", async ({ target }) => {
+  const button = target.closest("button[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // Browsers offer the clipboard only on HTTPS and on localhost.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy");
+  button.dataset.label ??= button.textContent;
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = button.dataset.label), 2000);
+});
+
 // The choices for one file's columns go with that file, and its rows of headers change them.
 addEventListener("change", ({ target }) => {
-  if (target.type === "file") target.form?.querySelector(".picker")?.remove();
+  if (target.type === "file") {
+    const stored = target.closest(".field")?.querySelectorAll(".stored") ?? [];
+    for (const outdated of [...stored, ...target.form.querySelectorAll(".picker, #preview")]) outdated.remove();
+  }
   if ("resubmit" in target.dataset) target.form.requestSubmit();
 });
 

@@ -1,10 +1,27 @@
 """The one reader and writer behind every upload, command and download."""
 
-from evalsite.core.tables.formats import NamedBytes, Upload, decode, read_bytes, read_text
+from evalsite.core.tables.formats import (
+    File,
+    NamedBytes,
+    Upload,
+    decode,
+    read_as,
+    read_bytes,
+    read_text,
+)
 from evalsite.core.tables.headers import Columns, NoHeader, column_key
-from evalsite.core.tables.reading import Row, Table, given, read_table, whole_number
+from evalsite.core.tables.reading import (
+    Row,
+    Table,
+    TableStream,
+    given,
+    open_table,
+    read_table,
+    whole_number,
+)
 from evalsite.core.tables.writing import (
     check_destination,
+    check_table_destination,
     csv_lines,
     write_table,
     write_xlsx,
@@ -13,16 +30,21 @@ from evalsite.core.tables.writing import (
 
 __all__ = [
     "Columns",
+    "File",
     "NamedBytes",
     "NoHeader",
     "Row",
     "Table",
+    "TableStream",
     "Upload",
     "check_destination",
+    "check_table_destination",
     "column_key",
     "csv_lines",
     "decode",
     "given",
+    "open_table",
+    "read_as",
     "read_bytes",
     "read_table",
     "read_text",

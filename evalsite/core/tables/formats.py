@@ -1,17 +1,13 @@
-"""From a file's bytes to numbered lines of cells, within the limits."""
+"""From a file's bytes to text, and the limits that every format shares."""
 
-import csv
 import io
-import json
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterator
-from functools import cache
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Protocol
-
-import charset_normalizer
 
 from evalsite.core.errors import InputError
 
@@ -20,19 +16,21 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000
 MAX_CELL_LENGTH = 500_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MAX_ROW_LENGTH = 5_000_000
+# Unicode, and what spreadsheets on Windows and the Mac save in the larger languages.
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030", "big5"),
+]
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 UNSTORABLE_CAUSE = "holds a null character or half of a surrogate pair."
 
-# Numbers stay as they were written. NaN is how pandas writes an empty cell.
-_JSON = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda word: None if word == "NaN" else word
-)
-
+# A row's number, as a spreadsheet shows it, and its cells.
 Line = tuple[int, list[str]]
 
-csv.field_size_limit(MAX_BYTES)  # The limit on a cell is checked where its row can be named.
+_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 
 class Upload(Protocol):
@@ -44,6 +42,9 @@ class Upload(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
+File = Path | str | Upload
+
+
 class NamedBytes(io.BytesIO):
     """A file in memory, as the reader takes it."""
 
@@ -52,19 +53,7 @@ class NamedBytes(io.BytesIO):
         self.name = name
 
 
-class Nested(str):
-    """A cell that is a JSON list or object, as JSON."""
-
-
-class Uncomputed(str):
-    """The address of a formula that no spreadsheet has computed."""
-
-
-class SyntaxFault(InputError):
-    """Quotation marks that do not follow the rules of CSV."""
-
-
-def read_bytes(source: Path | str | Upload) -> tuple[str, bytes]:
+def read_bytes(source: File) -> tuple[str, bytes]:
     """A file's name and content."""
     if isinstance(source, Path | str):
         try:
@@ -78,153 +67,115 @@ def read_bytes(source: Path | str | Upload) -> tuple[str, bytes]:
     return name, data
 
 
-def decode(name: str, data: bytes) -> str:
-    try:  # The detector takes UTF-8 that holds a zero-width space for Windows-1252.
-        found: object = data.decode("utf-8")
-    except UnicodeDecodeError:
-        found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if found is None:
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor an XLSX workbook. "
-            "Save it as UTF-8."
-        )
-    if (null := (text := str(found)).find("\0")) >= 0:
-        line = text.count("\n", 0, null) + 1
-        raise InputError(f"{name}, line {line}: it holds a null character. Save it as UTF-8 text.")
-    return text.lstrip("\ufeff")
-
-
-def read_text(source: Path | str | Upload) -> tuple[str, str]:
-    """A file's name, and its text with plain line ends and composed accents, as tables have."""
-    name, data = read_bytes(source)
-    return name, unicodedata.normalize("NFC", re.sub("\r\n?", "\n", decode(name, data)))
-
-
-def text_lines(text: str, newline: str | None = None) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=newline)
-
-
-def delimited(name: str, text: str, delimiter: str, *, quoted: bool) -> Iterator[Line]:
-    reader = csv.reader(
-        text_lines(text),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-    number = 0
+@contextmanager
+def read_as(encoding: str | None) -> Iterator[None]:
+    """Within the block, data files have this encoding. With None it is detected."""
     try:
-        for number, cells in enumerate(reader, 1):
-            yield number, cells
-    except csv.Error as error:
-        raise SyntaxFault(
-            f"{name}, row {number + 1}: a quotation mark is not closed, or text follows it. "
-            'Put the whole cell in quotation marks, and double those inside it ("").'
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"There is no encoding “{encoding}”. Examples are utf-8, cp1252 and mac-roman."
         ) from error
+    token = _encoding.set(encoding or None)
+    try:
+        yield
+    finally:
+        _encoding.reset(token)
 
 
-def is_json(name: str, text: str) -> bool:
-    named = name.lower().endswith((".json", ".jsonl", ".ndjson"))
-    return named or bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
+def chosen_encoding() -> str | None:
+    return _encoding.get()
 
 
-def json_records(name: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """A line's number, or the place in an array, with each object."""
-    for number, record in _json_values(name, text):
-        if not isinstance(record, dict):
-            raise InputError(f"{name}, row {number}: each row must be a JSON object, in {{ }}.")
-        if UNSTORABLE.search("".join(record)):
-            raise InputError(f"{name}, row {number}: a key {UNSTORABLE_CAUSE}")
-        yield number, {key: _json_text(value) for key, value in record.items()}
+class TextFile:
+    """A file's bytes with their encoding. It is decoded as it is read, because one emoji makes a
+    Python string take four bytes for each of its characters."""
 
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.data = name, data
+        # --encoding is about the data, and not about the study file or mapping beside it.
+        chosen = None if name.lower().endswith(".toml") else chosen_encoding()
+        self.encoding = chosen or _detect(data)
+        self._check()
 
-def _json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
-    if re.match(r"\s*(\[|\{\s*\n)", text):
+    def open(self, newline: str | None = "") -> io.TextIOWrapper:
+        """The text after any byte-order mark. `newline` is as for `open`."""
+        file = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline=newline)
+        if file.read(1) != "\ufeff":
+            file.seek(0)
+        return file
+
+    def _check(self) -> None:
         try:
-            whole = _JSON.decode(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{name} is not one JSON array ({error}).") from error
-        yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
-        return
-    for number, line in enumerate(text_lines(text), 1):
-        if not line.strip():
-            continue
-        try:
-            yield number, _JSON.decode(line.lstrip("\ufeff"))
-        except (ValueError, RecursionError) as error:
+            file, line = self.open(), 1
+            while piece := file.read(2**20):
+                if (null := piece.find("\0")) >= 0:
+                    line += piece.count("\n", 0, null)
+                    raise InputError(
+                        f"{self.name}, line {line}: it holds a null character. Save it as UTF-8 "
+                        "text."
+                    )
+                line += piece.count("\n")
+        except UnicodeError as error:
             raise InputError(
-                f"{name}, row {number}: this is not one JSON object on one line ({error})."
+                f"{self.name} is not text in {self.encoding.upper()}, nor an XLSX workbook. "
+                "Save it as UTF-8."
             ) from error
 
 
-def _json_text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    text = json.dumps(value, ensure_ascii=False)
-    return Nested(text) if isinstance(value, list | dict) else text
+def _detect(data: bytes) -> str:
+    import chardet  # Slow to import.
+
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=ENCODINGS,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    return found["encoding"] or "utf-8"  # It names none for ASCII with a terminal's escape code.
 
 
-def sheets(name: str, data: bytes) -> dict[str, list[Line]]:
-    import openpyxl  # Slow to import, and most files are text.
-    from openpyxl.cell.read_only import EMPTY_CELL
-
-    @cache
-    def formulas(title: str) -> set[str]:
-        sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[title]
-        return {cell.coordinate for row in _rows(sheet) for cell in row if cell.data_type == "f"}
-
-    def lines(sheet: Any) -> Iterator[Line]:
-        def text(cell: Any) -> str:
-            # A formula that gave an empty text has the type "str".
-            stored = cell.value is not None or cell.data_type != "n" or cell is EMPTY_CELL
-            if stored or cell.coordinate not in formulas(sheet.title):
-                return _cell_text(cell)
-            return Uncomputed(cell.coordinate)
-
-        for number, row in enumerate(_rows(sheet), 1):
-            yield number, list(map(text, row))
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise InputError(f"{name} expands past the limit of {MAX_BYTES >> 20} MB.")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        return {
-            sheet.title: list(limited(name, lines(sheet)))
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        }
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever zipfile or the XML parser raises.
-        raise InputError(f"{name} is not a readable XLSX workbook ({error}).") from error
+def decode(name: str, data: bytes) -> str:
+    return TextFile(name, data).open().read()
 
 
-def _rows(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # Some programs write a wrong size, which would cut rows off.
-    return sheet.iter_rows()
+def read_text(source: File) -> tuple[str, str]:
+    """A file's name, and its text with a line feed for each line end. TOML holds settings, whose
+    accents are composed so that its names equal a table's."""
+    name, data = read_bytes(source)
+    text = TextFile(name, data).open(newline=None).read()
+    return name, unicodedata.normalize("NFC", text) if name.lower().endswith(".toml") else text
 
 
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
-        # A format such as 000 is how a spreadsheet shows the id 007.
-        padded = set(cell.number_format) == {"0"}
-        return str(int(value)).zfill(len(cell.number_format) if padded else 0)
-    # Excel writes a carriage return as _x000D_, and openpyxl leaves it so.
-    return "" if value is None else str(value).replace("_x000D_", "")
+def long_row(name: str, number: int) -> InputError:
+    return InputError(f"{name}, row {number}: past the limit of {MAX_ROW_LENGTH:,} characters.")
+
+
+def physical_lines(text: TextFile, newline: str = "") -> Iterator[str]:
+    """Each with its line end."""
+    file, number = text.open(newline), 0
+    while line := file.readline(MAX_ROW_LENGTH + 1):
+        number += 1
+        if len(line) > MAX_ROW_LENGTH:
+            raise long_row(text.name, number)
+        yield line
+
+
+def check_row_count(name: str, number: int) -> None:
+    if number > MAX_ROWS + 100:  # A title and the header are not counted.
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Split it.")
 
 
 def limited(name: str, lines: Iterator[Line]) -> Iterator[Line]:
-    """The lines that hold anything, refused as soon as they pass a limit."""
+    """The lines without their trailing empty cells, refused as soon as they pass a limit."""
     total = 0
     for number, cells in lines:
         total += len(cells)
-        if number > MAX_ROWS + 100:  # A title and the header are not counted.
-            raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+        check_row_count(name, number)
         if total > MAX_CELLS:
             raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} cells. Split it.")
-        while cells and not cells[-1].strip():
+        while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise InputError(f"{name}, row {number}: past the limit of {MAX_COLUMNS:,} columns.")
@@ -232,5 +183,9 @@ def limited(name: str, lines: Iterator[Line]) -> Iterator[Line]:
             raise InputError(
                 f"{name}, row {number}: a cell is past the limit of {MAX_CELL_LENGTH:,} characters."
             )
-        if cells:
-            yield number, cells
+        yield number, cells
+
+
+def filled(lines: Iterator[Line]) -> Iterator[Line]:
+    """The lines that hold more than white space."""
+    return (line for line in lines if any(map(str.strip, line[1])))

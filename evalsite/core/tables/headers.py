@@ -1,6 +1,7 @@
 """Which row is the header, and which of its cells is which of our columns."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -36,11 +37,12 @@ class NoHeader(InputError):
 @lru_cache(maxsize=4096)
 def column_key(header: str) -> str:
     """What is left of a header without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]", "", header.casefold())
+    return re.sub(r"[\W_]", "", trim(header).casefold())
 
 
-def titles(cells: Sequence[str]) -> list[str]:
-    return [cell.strip() or f"column {place}" for place, cell in enumerate(cells, 1)]
+def trim(cell: str) -> str:
+    """For a name or an id, which must equal itself however it was typed."""
+    return unicodedata.normalize("NFC", cell.strip())
 
 
 def matching(wanted: str, names: Sequence[str]) -> list[int]:
@@ -51,15 +53,38 @@ def matching(wanted: str, names: Sequence[str]) -> list[int]:
 
 @dataclass(frozen=True)
 class Wanted:
-    """`columns` is None where the user has no way to name any."""
+    """`columns` is None where the user has no way to name any. `paths` may lead into cells that
+    hold JSON, as may the required names and those in `columns`."""
 
     required: Sequence[str] = ()
     optional: Sequence[str] = ()
     columns: Columns | None = None
+    paths: Sequence[str] = ()
+
+    def titles(self, cells: Sequence[str]) -> list[str]:
+        """The header's titles, and then the paths. A form's repeated question gets numbers."""
+        names = [trim(cell) or f"column {place}" for place, cell in enumerate(cells, 1)]
+        ours = {*self.required, *self.optional, *(self.columns or {}).values()}
+        counts, seen, keys = Counter(names), Counter[str](), set(map(column_key, ours))
+        for place, name in enumerate(names):
+            if counts[name] > 1 and column_key(name) not in keys:
+                seen[name] += 1
+                names[place] = f"{name} {seen[name]}"
+        return [*names, *self.roots(names)]
+
+    def roots(self, names: Sequence[str]) -> dict[str, str]:
+        """The names that are no column but a path into one, each with that column."""
+        asked = (*self.required, *(self.columns or {}).values(), *self.paths)
+        starts = {path: re.split(r"[.\[]", path)[0] for path in asked}
+        return {
+            path: root
+            for path, root in starts.items()
+            if root != path and root in names and not matching(path, names)
+        }
 
     def places(self, cells: Sequence[str]) -> dict[int, str]:
         """The cells that are columns of ours, each with our name."""
-        names, named = titles(cells), self.columns or {}
+        names, named = self.titles(cells), self.columns or {}
         spelling = {column_key(column): column for column in (*self.required, *self.optional)}
         found = {
             place: spelling.get(column_key(ours), ours)
@@ -81,7 +106,7 @@ class Wanted:
         return found
 
     def missing(self, cells: Sequence[str]) -> list[str]:
-        named, names = self.columns or {}, titles(cells)
+        named, names = self.columns or {}, self.titles(cells)
         found = {*self.places(cells).values(), *map(column_key, named)}
         return [
             *(theirs for theirs in named.values() if theirs and not matching(theirs, names)),

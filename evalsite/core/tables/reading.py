@@ -1,19 +1,21 @@
 """A file as people save it, as a table of text."""
 
-import json
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
+from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.core.tables import formats, formulas
-from evalsite.core.tables.formats import Line, Upload
-from evalsite.core.tables.headers import HEADER_WITHIN, Columns, Wanted, column_key
-from evalsite.core.tables.text import text_table
+from evalsite.core.tables import delimited, formats, formulas, json_rows, workbooks
+from evalsite.core.tables.formats import File, Line
+from evalsite.core.tables.headers import HEADER_WITHIN, Columns, Wanted, trim
+from evalsite.core.tables.text import Lines, find_table
 
+# The columns that hold names, and not texts.
+NAMES = frozenset(("id", "system", "system_a", "system_b", "annotator", "judge", "premise", "use"))
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *json_rows.SUFFIXES)
 # What R, pandas and spreadsheets write for no value.
 MISSING = frozenset(("na", "n/a", "#n/a", "<na>", "nan", "null"))
 # Not 1,000, which may be one or a thousand.
@@ -39,159 +41,230 @@ class Table:
 
 def given(cell: str) -> str:
     """For a cell that holds a number or an answer. In a text, NA may be a word."""
+    cell = trim(cell)
     return "" if cell.casefold() in MISSING else cell
 
 
 def whole_number(column: str, cell: str) -> int | None:
     """A count in any form that a spreadsheet gives it, such as 3.0, or None if it is missing."""
-    if not given(cell):
+    if not (cell := given(cell)):
         return None
     if _COUNT.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
         return int(number)
     raise InputError(f"{column} must be a whole number or empty, not “{cell}”.")
 
 
-def read_table(
-    source: Path | str | Upload,
+@dataclass(frozen=True)
+class _Found:
+    """A file's header, and a function that reads all its lines. The rows follow line `after`."""
+
+    header: Line
+    lines: Lines
+    after: int
+    may_be_escaped: bool = False
+
+    def body(self) -> Iterator[Line]:
+        return (line for line in self.lines() if line[0] > self.after)
+
+
+def read_table(source: File, **options: Any) -> Table:
+    """The whole table in memory. See `open_table` for the options."""
+    stream = open_table(source, **options)
+    return Table(stream.name, stream.columns, list(stream.rows()))
+
+
+def open_table(
+    source: File,
     *,
     required: Sequence[str],
     optional: Sequence[str] = (),
     columns: Columns | None = None,
+    paths: Sequence[str] = (),
     texts: Sequence[str] = (),
+    trimmed: Collection[str] | bool = NAMES,
     lines_as: str | None = None,
     header_rows: int = 1,
-    unescape: bool = True,
-) -> Table:
-    """Read CSV, TSV, XLSX, JSON or JSON Lines; every cell is stripped text.
+    unescape: bool | None = None,
+    keep_line_ends: bool = False,
+    max_rows: int | None = None,
+) -> "TableStream":
+    """Open CSV, TSV, XLSX, JSON or JSON Lines. Each cell is text, exactly as it was given, but for
+    its line ends. Only the `trimmed` columns, or all if that is True, lose the space around them.
 
     The header is the first row that has all `required` columns, under our names or those that
     `columns` gives. They and the `optional` ones get the spelling given here, and other columns
-    keep theirs. Neither they nor `texts` may hold a JSON structure. With `lines_as`, a .txt file
-    that has no header is read as that one column. Of several `header_rows` the first names the
-    columns, and with none they are numbered from 1. `unescape` undoes the writer's escape of
-    formulas.
+    keep theirs. Such a name, or one of `paths`, may be a JMESPath into a column that holds JSON.
+    Neither the required columns nor `texts` may hold a JSON structure.
+
+    With `lines_as`, a text file that has no header is read as that one column. Of several
+    `header_rows` the first names the columns, and with none they are numbered from 1. `unescape`
+    undoes the writer's escape of formulas, by default in Evalsite's own exports.
     """
-    wanted = Wanted(required, optional, columns)
+    wanted = Wanted(required, optional, columns, paths)
     wanted.check()
-    sought = wanted if header_rows else Wanted()
     name, data = formats.read_bytes(source)
+    if columns or name.lower().endswith(TABLE_SUFFIXES):
+        lines_as = None
+    found = _find(name, data, wanted, lines_as, header_rows, max_rows)
+    if wanted.missing(found.header[1]):
+        raise wanted.refusal(name, [[found.header]])
+    if unescape is None:
+        unescape = formulas.is_our_export(found.header[1])
+    unescape = unescape and found.may_be_escaped
+    options = _Options({*required, *texts}, trimmed, unescape, keep_line_ends, max_rows)
+    return TableStream(name, found, wanted, options)
+
+
+def _find(
+    name: str,
+    data: bytes,
+    wanted: Wanted,
+    lines_as: str | None,
+    header_rows: int,
+    max_rows: int | None,
+) -> _Found:
+    sought = wanted if header_rows else Wanted()
     if data.startswith(b"PK\3\4"):
-        lines = _from_workbook(name, data, sought, header_rows)
-    else:
-        text = formats.decode(name, data)
-        del data
-        if not text.strip():
-            raise InputError(f"{name} is empty.")
-        if formats.is_json(name, text):
-            lines, header_rows = _from_json(name, text), 1
-        else:
-            plain = lines_as if Path(name).suffix.lower() in ("", ".txt") and not columns else None
-            lines = text_table(name, text, sought, plain, header=bool(header_rows))
-    if header_rows:
-        del lines[1:header_rows]
-    else:
-        width = max(len(cells) for _, cells in lines)
-        lines.insert(0, (lines[0][0], [str(place) for place in range(1, width + 1)]))
-    if wanted.missing(lines[0][1]):
-        raise wanted.refusal(name, [lines[:1]])
-    return _table(name, lines, wanted, [*required, *texts], unescape)
+        return _with_header(*_find_sheet(name, data, sought), header_rows, may_be_escaped=False)
+    text = formats.TextFile(name, data)
+    if not text.open().read(formats.MAX_ROW_LENGTH).strip():
+        raise InputError(f"{name} is empty.")
+    if json_rows.is_json(text):
+        keys = json_rows.header(text, max_rows)
+        return _Found((1, keys), lambda: formats.limited(name, json_rows.lines(text, keys)), 0)
+    if table := find_table(text, sought, plain=bool(lines_as)):
+        first, lines = table
+        return _with_header(
+            first, lambda: formats.limited(name, lines()), header_rows, may_be_escaped=True
+        )
+    return _Found(
+        (0, [str(lines_as)]), lambda: formats.limited(name, delimited.plain_lines(text)), 0
+    )
 
 
-def _from_workbook(name: str, data: bytes, wanted: Wanted, header_rows: int) -> list[Line]:
-    sheets = formats.sheets(name, data)
-    tables = {
-        title: lines[start:] if header_rows else lines
+def _with_header(first: int, lines: Lines, header_rows: int, *, may_be_escaped: bool) -> _Found:
+    if not header_rows:
+        width = max(len(cells) for _, cells in lines())
+        return _Found((first, [str(place) for place in range(1, width + 1)]), lines, 0)
+    rest = (line for line in formats.filled(lines()) if line[0] >= first)
+    top = list(islice(rest, header_rows)) or [(first, [])]
+    return _Found(top[0], lines, top[-1][0], may_be_escaped)
+
+
+def _find_sheet(name: str, data: bytes, wanted: Wanted) -> tuple[int, Lines]:
+    sheets = workbooks.sheets(name, data)
+    tops = {
+        title: list(islice(formats.filled(lines()), HEADER_WITHIN))
         for title, lines in sheets.items()
-        if (start := wanted.header_index(lines)) is not None
     }
-    if not tables:
-        largest = sorted(sheets.values(), key=len, reverse=True)
-        raise wanted.refusal(name, (lines[:HEADER_WITHIN] for lines in largest))
+    headers = {
+        title: top[start]
+        for title, top in tops.items()
+        if (start := wanted.header_index(top)) is not None
+    }
+    if not headers:
+        raise wanted.refusal(name, sorted(tops.values(), key=len, reverse=True))
     if not wanted.required:  # A sheet of notes has one column.
-        tables = {title: lines for title, lines in tables.items() if lines[0][1][1:]} or tables
-    if len(tables) > 1:
-        raise InputError(f"{name}: the sheets {', '.join(tables)} all hold a table. Keep one.")
-    return next(iter(tables.values()))
+        headers = {title: line for title, line in headers.items() if line[1][1:]} or headers
+    if len(headers) > 1:
+        raise InputError(f"{name}: the sheets {', '.join(headers)} all hold a table. Keep one.")
+    [(title, (first, _))] = headers.items()
+    return first, sheets[title]
 
 
-def _from_json(name: str, text: str) -> list[Line]:
-    header: dict[str, str] = {}
-
-    def body() -> Iterator[Line]:
-        for number, record in formats.json_records(name, text):
-            cells = {column_key(key) or key: value for key, value in record.items()}
-            if len(cells) < len(record):
-                raise InputError(f"{name}, row {number}: two keys differ only in case or marks.")
-            for key in record:
-                header.setdefault(column_key(key) or key, key)
-            yield number, [cells.get(key, "") for key in header]
-
-    if not (rows := list(formats.limited(name, body()))):
-        raise InputError(f"{name} has no rows.")
-    return [(1, list(header.values())), *rows]
+@dataclass(frozen=True)
+class _Options:
+    texts: Collection[str]
+    trimmed: Collection[str] | bool
+    unescape: bool
+    keep_line_ends: bool
+    max_rows: int | None
 
 
-def _table(
-    name: str, lines: list[Line], wanted: Wanted, texts: Sequence[str], unescape: bool
-) -> Table:
-    def clean(cell: str) -> str:
-        text = unicodedata.normalize("NFC", cell.strip())
-        return formulas.unescape(text) if unescape else text
+class TableStream:
+    """A table that is read again for each pass over its rows, and so takes little memory."""
 
-    (first, header), body = lines[0], lines[1:]
-    if len(header) * len(body) > formats.MAX_CELLS:  # A short row is filled up.
-        raise InputError(
-            f"{name} has {len(header):,} columns and {len(body):,} rows, which is past the limit "
-            f"of {formats.MAX_CELLS:,} cells. Remove the columns that you do not need."
-        )
-    ours = wanted.places(header)
-    columns = {
-        index: ours.get(index) or clean(cell) or f"column {index + 1}"
-        for index, cell in enumerate(header)
-        if cell.strip() or any(index < len(cells) and cells[index].strip() for _, cells in body)
-    }
-    for column, count in Counter(columns.values()).items():
-        if count > 1:
-            raise InputError(f"{name}, row {first}: the header has “{column}” {count} times.")
+    def __init__(self, name: str, found: _Found, wanted: Wanted, options: _Options) -> None:
+        self.name, self._found, self._options = name, found, options
+        first, written = found.header
+        header = list(map(formulas.unescape, written)) if options.unescape else written
+        titles, ours = wanted.titles(header), wanted.places(header)
+        roots = wanted.roots(titles[: len(header)])
+        self._paths = [(path, root, titles.index(root)) for path, root in roots.items()]
+        unused = {index for index, cell in enumerate(header) if not cell.strip()}
+        for _, cells in islice(found.body(), options.max_rows) if unused else ():
+            unused -= {index for index in unused if index < len(cells) and cells[index].strip()}
+            if not unused:
+                break
+        self._names = ["" if i in unused else ours.get(i, title) for i, title in enumerate(titles)]
+        self.columns = tuple(filter(None, self._names))
+        for column, count in Counter(self.columns).items():
+            if count > 1:
+                raise InputError(f"{name}, row {first}: the header has “{column}” {count} times.")
+        trimmed = options.trimmed
+        self._trimmed = [c for c in self.columns if trimmed is True or c in (trimmed or ())]
+        self._needed_paths = {path for path in roots if path not in wanted.paths}
 
-    table, empty = Table(name, tuple(columns.values()), []), dict.fromkeys(columns.values(), "")
-    for number, cells in body:
-        # Files that were joined end to end repeat the header, with its byte-order mark.
-        if len(header) > 1 and [cells[0].lstrip("\ufeff"), *cells[1:]] == header:
-            continue
-        row = Row(empty)
-        row.number = number
-        if len(cells) > len(header):
-            raise table.error(
-                row,
-                f"it has {len(cells)} cells, but the header has {len(header)}. "
-                "Put a text that holds the separator in quotation marks.",
+    def error(self, row: Row, cause: str) -> InputError:
+        return InputError(f"{self.name}, row {row.number}: {cause}")
+
+    def rows(self, *, keep_blank: bool = False) -> Iterator[Row]:
+        header, count, unmatched = self._found.header[1], 0, set(self._needed_paths)
+        lines = self._found.body() if keep_blank else formats.filled(self._found.body())
+        for number, cells in islice(lines, self._options.max_rows):
+            # Files that were joined end to end repeat the header, with its byte-order mark.
+            if cells[1:] == header[1:] != [] and cells[0].lstrip("\ufeff") == header[0]:
+                continue
+            if (count := count + 1) * len(header) > formats.MAX_CELLS:  # A short row is filled up.
+                raise InputError(
+                    f"{self.name} has {len(header):,} columns and {count:,} rows or more, which is "
+                    f"past the limit of {formats.MAX_CELLS:,} cells. Remove the columns that you "
+                    "do not need."
+                )
+            try:
+                row = self._row(cells, len(header), unmatched)
+            except InputError as error:
+                raise InputError(f"{self.name}, row {number}: {error}") from error
+            row.number = number
+            yield row
+        if not count:
+            raise InputError(f"{self.name} has a header but no rows.")
+        if unmatched:
+            raise InputError(f"{self.name}: no row has anything at the path {min(unmatched)}.")
+
+    def _row(self, cells: list[str], width: int, unmatched: set[str]) -> Row:
+        if len(cells) != width:
+            if any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"it has {len(cells)} cells, but the header has {width}. "
+                    "Put a text that holds the separator in quotation marks."
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        for path, root, index in self._paths:
+            cells.append(cell := json_rows.follow(path, root, cells[index]))
+            if cell:
+                unmatched.discard(path)
+        if set(map(type, cells)) != {str}:
+            cells = list(map(self._text, self._names, cells))
+        if formats.UNSTORABLE.search(joined := "".join(cells)):
+            raise InputError(f"it {formats.UNSTORABLE_CAUSE}")
+        if "\r" in joined and not self._options.keep_line_ends:
+            cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
+        if self._options.unescape and "'" in joined:
+            cells = list(map(formulas.unescape, cells))
+        row = Row(zip(self._names, cells, strict=True))
+        row.pop("", None)
+        for column in self._trimmed:
+            row[column] = trim(row[column])
+        return row
+
+    def _text(self, column: str, cell: str) -> str:
+        if isinstance(cell, workbooks.Uncomputed):
+            raise InputError(
+                f"the cell {cell} is a formula with no stored value. If it is a text that starts "
+                "with =, save the table as CSV. If not, open the file in a spreadsheet and save it "
+                "again."
             )
-        if formats.UNSTORABLE.search("".join(cells)):
-            raise table.error(row, f"it {formats.UNSTORABLE_CAUSE}")
-        for index, cell in enumerate(cells):
-            if column := columns.get(index, ""):
-                try:
-                    row[column] = clean(cell if type(cell) is str else _text(cell, column, texts))
-                except InputError as error:
-                    raise table.error(row, str(error)) from error
-        table.rows.append(row)
-    if not table.rows:
-        raise InputError(f"{name} has a header but no rows.")
-    return table
-
-
-def _text(cell: str, column: str, texts: Sequence[str]) -> str:
-    if isinstance(cell, formats.Uncomputed):
-        raise InputError(
-            f"the cell {cell} is a formula with no stored value. If it is a text that starts with "
-            "=, save the table as CSV. If not, open the file in a spreadsheet and save it again."
-        )
-    if column not in texts:
-        return cell
-    match json.loads(cell):
-        case []:
-            return ""
-        case [str(text)]:  # As a model's list of completions is saved.
-            return text
-    raise InputError(f"{column} must be one text, but is {cell[:80]}.")
+        if isinstance(cell, json_rows.Nested) and column in self._options.texts:
+            return json_rows.only_text(column, cell)
+        return str(cell)

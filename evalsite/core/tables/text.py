@@ -1,70 +1,69 @@
-"""Finding the table in text: its separator, and whether its quotation marks are the writer's."""
+"""Finding the table in text: its header, its separator, and how it is quoted."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from evalsite.core.errors import InputError
-from evalsite.core.tables import formats
-from evalsite.core.tables.formats import Line
+from evalsite.core.tables import delimited, formats, formulas
+from evalsite.core.tables.formats import Line, TextFile
 from evalsite.core.tables.headers import HEADER_WITHIN, Wanted
 
 DELIMITERS = ",\t;"
 # A separator must split more than this share of the lines evenly.
 LONE_COLUMN = 0.3
+# In what may be plain lines, a lone column's name can stand under so many lines of a title.
+TITLE_LINES = 2
 _SENTENCE_END = re.compile(r"""[.!?…。]['"”’)\s]*$""")
 
+Lines = Callable[[], Iterator[Line]]
 
-def text_table(
-    name: str, text: str, wanted: Wanted, plain: str | None, *, header: bool
-) -> list[Line]:
-    """From the header on. With `plain`, text that has no header is that one column."""
-    tables: dict[str, list[Line]] = {}
-    tops = {delimiter: _top(name, text, delimiter) for delimiter in DELIMITERS}
+
+def find_table(text: TextFile, wanted: Wanted, *, plain: bool) -> tuple[int, Lines] | None:
+    """The header's row, and a function that reads all rows. If the text may be `plain` lines and
+    has no header, None."""
+    headers: dict[str, Line] = {}
+    tops = {delimiter: _top(text, delimiter) for delimiter in DELIMITERS}
     for delimiter, top in tops.items():
         start = wanted.header_index(top)
         if start is not None and not (plain and _is_prose(top, start, delimiter)):
-            tables[delimiter] = top[start:]
-    if not tables and plain:
-        # A carriage return ends a line only in a file that has no other line ends to speak of.
-        stray = text.count("\n") >= len(re.findall(r"\r(?!\n)", text))
-        lines = enumerate(formats.text_lines(text, "\n" if stray else None), 1)
-        return [(0, [plain]), *formats.limited(name, ((n, [line]) for n, line in lines))]
-    if not tables:
-        likeliest = sorted(tops.values(), key=_evenness, reverse=True)
-        raise wanted.refusal(name, likeliest)
-
+            headers[delimiter] = top[start]
+    if not headers and plain and not _is_rectangular(tops["\t"]):
+        return None
+    if not headers:
+        raise wanted.refusal(text.name, sorted(tops.values(), key=_evenness, reverse=True))
     if wanted.required:
-        delimiter = max(tables, key=lambda mark: len(tables[mark][0][1]))
+        delimiter = max(headers, key=lambda mark: len(headers[mark][1]))
     else:
-        delimiter = max(tables, key=lambda mark: (_evenness(tops[mark]), mark == "\t"))
-    first, cells = tables[delimiter][0]
-    padded = re.search(rf'(?m)^"?{re.escape(cells[0])}"?{delimiter}', text[:10_000])
-    if len(cells) == 1 and not padded:
-        delimiter = "\t"  # A lone column has no separator, so its commas are text.
-    first = first if header else 1
+        delimiter = max(headers, key=lambda mark: (_evenness(tops[mark]), mark == "\t"))
+    first, cells = headers[delimiter]
+    return first, _reader(text, delimiter, cells)
+
+
+def _reader(text: TextFile, delimiter: str, header: list[str]) -> Lines:
+    """The header shows how its writer quotes and spaces cells."""
+    top, title = text.open(newline=None).read(100_000), re.escape(header[0])
+    # R quotes every text, and so the header too.
+    quoted = bool(re.search(rf'(?m)^"{title}"', top)) or formulas.is_our_export(header)
+    lone = len(header) == 1 and not re.search(rf'(?m)^"?{title}"?{delimiter}', top)
+    if lone:  # It has no separator, so its commas are text.
+        quoted = quoted or text.name.lower().endswith(".csv")
+        return partial(delimited.tab_rows, text, 1, always=quoted)
     if delimiter == "\t":
-        return _tab_separated(name, text, first)
-    return _body(name, text, delimiter, first, quoted=True)
+        return partial(delimited.tab_rows, text, len(header), always=quoted)
+    padded = bool(re.search(rf'(?m)^ *"?{title}"?{delimiter} ', top))
+    return partial(delimited.csv_rows, text, delimiter, padded=padded)
 
 
-def _lines(name: str, text: str, delimiter: str, *, quoted: bool) -> Iterator[Line]:
-    return formats.limited(name, formats.delimited(name, text, delimiter, quoted=quoted))
-
-
-def _body(name: str, text: str, delimiter: str, first: int, *, quoted: bool) -> list[Line]:
-    return [line for line in _lines(name, text, delimiter, quoted=quoted) if line[0] >= first]
-
-
-def _top(name: str, text: str, delimiter: str) -> list[Line]:
+def _top(text: TextFile, delimiter: str) -> list[Line]:
+    if delimiter == "\t":
+        lines = delimited.tab_rows(text, always=True)
+    else:
+        lines = delimited.csv_rows(text, delimiter, padded=True)
     top: list[Line] = []
-    with suppress(formats.SyntaxFault):  # Reported later, once the separator is known.
-        top.extend(islice(_lines(name, text, delimiter, quoted=True), HEADER_WITHIN))
-        return top
-    if delimiter == "\t":
-        return list(islice(_lines(name, text, delimiter, quoted=False), HEADER_WITHIN))
+    with suppress(delimited.QuoteError):  # Reported later, once the separator is known.
+        top.extend(islice(formats.filled(formats.limited(text.name, lines)), HEADER_WITHIN))
     return top
 
 
@@ -86,29 +85,10 @@ def _is_prose(top: Sequence[Line], start: int, delimiter: str) -> bool:
         return False
     ended = any(_SENTENCE_END.search(line[-1]) for _, line in top[: start + 1])
     unsplit = len(cells) > 1 and any(len(line) == 1 for _, line in top[start:])
-    return ended or unsplit or any(len(cell.split()) > 3 for cell in cells)
+    late = len(cells) == 1 and start > TITLE_LINES
+    return ended or unsplit or late or any(len(cell.split()) > 3 for cell in cells)
 
 
-def _tab_separated(name: str, text: str, first: int) -> list[Line]:
-    """Such text is as often written with no quoting at all."""
-    try:
-        body = _body(name, text, "\t", first, quoted=True)
-    except formats.SyntaxFault:
-        return _body(name, text, "\t", first, quoted=False)
-    spanning = [line for line in body if any("\t" in cell for cell in line[1])]
-    rectangular = partial(_is_rectangular, name, text, first)
-    if spanning and rectangular(quoted=False) and not rectangular(quoted=True):
-        return _body(name, text, "\t", first, quoted=False)
-    for number, cells in spanning:
-        if any("\n" in cell and "\t" in cell for cell in cells):
-            raise InputError(
-                f"{name}, row {number}: a quotation mark opens here and closes on a later "
-                "line, which may be one cell or several rows. Save the file as XLSX, or "
-                "remove that mark."
-            )
-    return body
-
-
-def _is_rectangular(name: str, text: str, first: int, *, quoted: bool) -> bool:
-    lines = formats.delimited(name, text, "\t", quoted=quoted)
-    return len({len(cells) for number, cells in lines if number >= first and any(cells)}) == 1
+def _is_rectangular(top: Sequence[Line]) -> bool:
+    widths = {len(cells) for _, cells in top if cells[0]}
+    return len(top) > 1 and len(widths) == 1 and widths != {1}

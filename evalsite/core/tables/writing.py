@@ -1,7 +1,6 @@
 """Writing tables, a row at a time, so that memory stays flat."""
 
 import csv
-import io
 import json
 import re
 import shutil
@@ -11,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 from evalsite.core.errors import InputError
@@ -19,7 +19,9 @@ from evalsite.core.tables import formulas
 Rows = Iterable[Mapping[str, Any]]
 XLSX_ROWS = 1_048_576
 XLSX_CELL_LENGTH = 32_767
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
+# What a workbook spells as _x001B_: what XML cannot hold, and an underscore that would start that.
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
 def _cells(columns: Sequence[str], rows: Rows, escape: bool) -> Iterator[Sequence[Any]]:
@@ -35,9 +37,20 @@ def csv_lines(
     """CSV in pieces of many rows. None is an empty cell."""
     lines = _cells(columns, rows, escape)
     while piece := list(islice(lines, 500)):
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter=delimiter, lineterminator="\n").writerows(piece)
-        yield buffer.getvalue()
+        written: list[str] = []
+        # The csv module quotes a carriage return only if the line terminator has one.
+        csv.writer(SimpleNamespace(write=written.append), delimiter=delimiter).writerows(piece)
+        yield "".join(f"{line[:-2]}\n" for line in written)
+
+
+def _json_lines(columns: Sequence[str], rows: Rows, *, array: bool) -> Iterator[str]:
+    records = (json.dumps({c: row.get(c) for c in columns}, ensure_ascii=False) for row in rows)
+    if not array:
+        yield from (f"{record}\n" for record in records)
+        return
+    yield "["
+    yield from (f"{',' if place else ''}\n{record}" for place, record in enumerate(records))
+    yield "\n]\n"
 
 
 def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
@@ -50,9 +63,7 @@ def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
     def cell(value: Any, column: str, number: int) -> Any:
         if not isinstance(value, str):
             return value
-        text = _NOT_IN_XML.sub(" ", value)
-        if formulas.unescape(text) != text:  # The reader would take its own apostrophe for ours.
-            text = formulas.escape(text)
+        text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
         if len(text.encode("utf-16-le")) > 2 * XLSX_CELL_LENGTH:
             raise InputError(
                 f"A cell of a workbook holds at most {XLSX_CELL_LENGTH:,} characters, and the "
@@ -78,6 +89,15 @@ def check_destination(out: Path) -> None:
         raise InputError(f"Cannot write {out}: give a file in a folder that exists.")
 
 
+def check_table_destination(out: Path) -> None:
+    check_destination(out)
+    if out.suffix and out.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            f"Cannot write a table as {out.suffix}. Give a name that ends in "
+            f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}."
+        )
+
+
 @contextmanager
 def writing_to(out: Path) -> Iterator[None]:
     try:
@@ -92,15 +112,14 @@ def write_table(columns: Sequence[str], rows: Rows, out: Path | None = None) -> 
         sys.stdout.writelines(csv_lines(columns, rows, escape=False))
         return
     suffix = out.suffix.lower()
-    check_destination(out)
+    check_table_destination(out)
     # The rows may still fail, and then whatever stood at `out` must stay.
     with tempfile.TemporaryFile() as draft:
         if suffix == ".xlsx":
             write_xlsx(columns, rows, draft)
-        elif suffix == ".jsonl":
-            for line in islice(_cells(columns, rows, escape=True), 1, None):
-                record = json.dumps(dict(zip(columns, line, strict=True)), ensure_ascii=False)
-                draft.write(f"{record}\n".encode())
+        elif suffix in (".jsonl", ".json"):
+            pieces = _json_lines(columns, rows, array=suffix == ".json")
+            draft.writelines(piece.encode() for piece in pieces)
         else:
             pieces = csv_lines(columns, rows, delimiter="\t" if suffix == ".tsv" else ",")
             draft.writelines(piece.encode() for piece in pieces)

@@ -98,7 +98,7 @@ def _by_flags(outputs: Path, given: dict[str, Any]) -> study_files.Launched:
     except Fault as error:
         raise InputError(f"{_flag(error.path[0])}: {error.cause}") from error
     records = files.read_outputs(outputs, study.columns)
-    sentences = len(records[0].source.sentences)
+    sentences = files.sentence_count(record.source for record in records)
     if "show" in given:
         name = study.questionnaire or usual_name(sentences)
         study = study.changed(questionnaire=questionnaires.showing(name, given["show"]))

@@ -1,6 +1,5 @@
 """Large writes are hidden until they are whole, and never hold the database for long."""
 
-import threading
 from datetime import timedelta
 
 import pytest
@@ -11,7 +10,7 @@ from django.urls import reverse
 
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
-from evalsite.core.models import first_project
+from evalsite.core.models import Project, first_project
 from evalsite.core.scoping import within
 from evalsite.core.tables import NamedBytes
 from evalsite.corpora import storage
@@ -20,17 +19,18 @@ from evalsite.corpora.outputs import output_records, systems_of
 from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.dashboard import launch_estimate
 from evalsite.dashboard.launch_form import LaunchForm
-from evalsite.jobs import errands, runner
-from evalsite.jobs.models import Chunk, Job
+from evalsite.jobs import form_jobs, runner, uploads
+from evalsite.jobs.models import Chunk, Job, StoredUpload, UploadPart
 from evalsite.jobs.worker import watch_once
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import study_files
 from evalsite.recruiting.batch_setup import open_batch
-from evalsite.results.models import ImportedRatings, ImportedRows
+from evalsite.results.models import ImportedRows
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.launch import batch_growth
-from evalsite.studies.models import Batch, FrozenSource, Item, Seat
+from evalsite.studies.models import Batch, FrozenSource, Item
 from generation.systems import Generated
+from tests.support.uploads import submit
 
 pytestmark = pytest.mark.django_db
 threads = pytest.mark.django_db(transaction=True)
@@ -53,13 +53,13 @@ def launch(count=60, **keys):
 
 
 def stored():
-    models = (Corpus, Source, Run, Output, Batch, FrozenSource, Item, Seat, ImportedRows)
+    models = (Corpus, Source, Run, Output, Batch, FrozenSource, Item, ImportedRows)
     return {m.__name__: n for m in models if (n := m._base_manager.count())}
 
 
 def visible():
     with within(first_project()):
-        return [model.objects.count() for model in (Corpus, Source, Run, Output, Batch, Item, Seat)]
+        return [model.objects.count() for model in (Corpus, Source, Run, Output, Batch, Item)]
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def between_slices(monkeypatch):
     """Call it with something to do before each slice."""
 
     def set_up(do):
-        for kind in (bulk.Observer, errands._Progress):
+        for kind in (bulk.Observer, form_jobs._Progress):
             advance = kind.advance
             monkeypatch.setattr(kind, "advance", lambda *args, f=advance: (do(), f(*args)))
 
@@ -75,15 +75,14 @@ def between_slices(monkeypatch):
 
 
 @pytest.fixture
-def send(admin_client, monkeypatch):
+def send(admin_client, monkeypatch, work):
     """Post a form whose work counts as long, and give its job once that has ended."""
-    monkeypatch.setattr(errands, "FEW", 1)
+    monkeypatch.setattr(form_jobs, "MANY_ROWS", 1)
+    monkeypatch.setattr(uploads, "LARGE_BYTES", 1)
 
     def post(address, **data):
-        response = admin_client.post(address, data)
-        for thread in threading.enumerate():
-            if thread.name == "errand":
-                thread.join()
+        response = submit(admin_client, address, data, follow=False)
+        work()
         assert response.status_code == 302, response.context["form"].errors
         job = Job.objects.first()
         assert response.url == job.get_absolute_url()
@@ -154,7 +153,7 @@ def test_a_batch_grows_all_at_once_or_not_at_all(keys, between_slices):
     assert grow(batch, 60)
     bulk.collect_garbage(60)
     assert all(each == (before, (10, 3)) for each in seen)
-    assert (stored()["Batch"], batch.sources.count(), batch.seats.count()) == (1, 60, 60 * 2 * 4)
+    assert (stored()["Batch"], batch.sources.count(), batch.slots) == (1, 60, 60 * 4 * 4)
 
 
 def test_of_two_growths_at_once_the_later_is_refused(between_slices):
@@ -225,7 +224,9 @@ def test_a_name_that_is_taken_meanwhile_is_refused(between_slices):
     assert Corpus.objects.get().sentences == 1
 
 
-def test_a_sweep_spares_work_under_way_and_takes_what_a_killed_process_left(between_slices):
+def test_garbage_collection_spares_work_under_way_but_not_a_killed_write(
+    between_slices,
+):
     between_slices(lambda: bulk.collect_garbage(60))
     corpus = storage.create_corpus(name="c", sources=sources(70))
     assert corpus.sources.count() == 70
@@ -256,7 +257,7 @@ def test_the_page_of_a_deletion_counts_and_the_deletion_only_hides(admin_client)
     assert stored() == {"Corpus": 1, "Source": 1}
 
 
-def test_a_dump_that_is_made_before_the_sweep_loads(tmp_path):
+def test_a_dump_that_is_made_before_garbage_collection_loads(tmp_path):
     storage.import_outputs(name="c", records=records(2))
     bulk.discard(Corpus.objects.all())
     call_command("dumpdata", "corpora", output=tmp_path / "all.json")
@@ -299,36 +300,66 @@ def test_long_work_is_a_job_that_leads_to_its_result(send, admin_client, monkeyp
     batch = Batch.objects.get()
     assert (batch.item_count, job.params["page"]) == (140, batch.get_absolute_url())
 
-    rows = "".join(f"{n},a,{n % 3},1,no,4\n" for n in range(450))
-    ratings = f"id,system,annotator,premise,new_information,grammaticality\n{rows}".encode()
-    job = send(
-        reverse("results:import"), file=NamedBytes("r.csv", ratings), questionnaire="intersection"
-    )
-    assert job.params["page"] == ImportedRatings.objects.get().get_absolute_url()
-    assert [len(part.rows) for part in ImportedRows.objects.all()] == [200, 200, 50]
-
 
 @threads
-def test_a_cancelled_job_keeps_nothing(send, monkeypatch):
+def test_a_cancelled_job_stores_nothing_and_can_be_resumed(send, monkeypatch, work):
     write = bulk.write
-    monkeypatch.setattr(bulk, "write", lambda *a: (write(*a), runner.cancel(Job.objects.get())))
-    job = send(reverse("corpora:upload"), file=pairs_file(), sentences=2)
+
+    def write_and_cancel(model, rows):
+        write(model, rows)
+        if model is Source:
+            runner.cancel(Job.objects.get())
+
+    with monkeypatch.context() as patch:
+        patch.setattr(bulk, "write", write_and_cancel)
+        job = send(reverse("corpora:upload"), file=pairs_file(), sentences=2)
     assert job.state == "cancelled"
-    with pytest.raises(InputError, match="Nothing was kept"):
-        runner.resume(job)
     bulk.collect_garbage(60)
     assert not stored()
-
-
-def test_a_job_whose_process_died_says_so(admin_client, monkeypatch, work):
-    monkeypatch.setattr(errands, "FEW", 1)
-    monkeypatch.setattr(errands, "_carry_out", lambda *_: None)
-    admin_client.post(reverse("corpora:upload"), {"file": pairs_file(), "sentences": 2})
+    runner.resume(job)
     work()
-    assert Job.objects.get().running
+    assert Corpus.objects.get().sources.count() == 70
+
+
+def test_a_job_whose_worker_died_starts_again(admin_client, monkeypatch, work, between_slices):
+    monkeypatch.setattr(uploads, "LARGE_BYTES", 1)
+    admin_client.post(reverse("corpora:upload"), {"file": pairs_file(), "sentences": 2})
+    assert (Job.objects.get().queue, stored()) == (runner.UPLOADS, {})
+    slices = []
+
+    def die_once():
+        slices.append(None)
+        if len(slices) == 2:
+            raise SystemExit
+
+    between_slices(die_once)
+    with pytest.raises(SystemExit):
+        work()
     Chunk.objects.update(leased_until=Now() - timedelta(seconds=1))
     work()
-    assert "web server stopped" in Job.objects.get(state="failed").error
+    assert Job.objects.values_list("state", "done", "total").get() == ("done", 70, 70)
+    bulk.collect_garbage(60)
+    assert stored() == {"Corpus": 1, "Source": 70}
+    assert not UploadPart._base_manager.exists()
+
+
+def test_an_upload_expires_unless_a_job_waits_for_it(admin_client, monkeypatch):
+    monkeypatch.setattr(uploads, "LARGE_BYTES", 1)
+    admin_client.post(reverse("corpora:upload"), {"file": pairs_file(), "sentences": 2})
+    uploads.store(NamedBytes("forgotten.csv", b"a"))
+    StoredUpload.objects.update(created_at=Now() - StoredUpload.KEPT - timedelta(seconds=1))
+    uploads.store(NamedBytes("recent.csv", b"a"))
+    bulk.collect_garbage(60)
+    assert [each.name for each in StoredUpload._base_manager.all()] == ["pairs.csv", "recent.csv"]
+
+
+def test_an_upload_of_another_project_cannot_be_used(admin_client):
+    first_project()
+    with within(Project.objects.create(name="Other").pk):
+        theirs = uploads.store(pairs_file())
+    page = admin_client.post(reverse("corpora:upload"), {"file_stored": theirs.key, "sentences": 2})
+    assert "Choose a file." in page.text
+    assert not stored()
 
 
 @threads

@@ -60,7 +60,7 @@ def test_a_plug_in_gets_plain_text(monkeypatch):
 
 def test_typography_does_not_change_an_intersection():
     web = ["The govern\u00adment did \u200bnot sell 4–15 ships.", "The government sold 4-15 ships."]
-    system = get_system("syntax")
+    system = get_system("segmented")
     assert system.generate(web)[0].text == system.generate(list(map(plain, web)))[0].text
 
 

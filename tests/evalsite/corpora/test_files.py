@@ -8,7 +8,7 @@ from evalsite.corpora.models import Corpus, Output
 from evalsite.corpora.outputs import output_rows
 from generation.forms import GenerateForm
 from generation.systems import Generated
-from tests.support.uploads import upload
+from tests.support.uploads import submit, upload
 
 PAIRS = "id,sentence1,sentence2\n"
 OUTPUTS = "id,system,premise,output,sentence1,sentence2\n"
@@ -60,7 +60,8 @@ def test_na_is_no_number_but_may_be_a_text():
 
 
 def bring(text):
-    return storage.import_outputs(name="news", records=files.read_outputs(upload(text)))
+    options = files.OutputOptions()
+    return storage.import_files(name="news", paths=[upload(text)], options=options).corpus
 
 
 def test_imports_make_a_corpus_add_to_it_by_id_and_can_be_repeated(db):
@@ -74,12 +75,12 @@ def test_imports_make_a_corpus_add_to_it_by_id_and_can_be_repeated(db):
 def test_an_import_says_what_it_added(admin_client):
     def said(rows):
         data = {"name": "news", "file": upload(f"id,output\n{rows}")}
-        return admin_client.post(reverse("corpora:import"), data, follow=True).text
+        return submit(admin_client, reverse("corpora:import"), data).text
 
     storage.create_corpus(name="news", sources=files.read_sources(upload("sentence\nA.\nB."), 1))
     assert "Imported 1 output into the corpus “news”." in said("1,a")
     assert "1 output into the corpus “news”, which already had the other 1." in said("1,a\n2,b")
-    assert "Nothing was added" in said("1,a\n2,b")
+    assert "already has every one of these outputs" in said("1,a\n2,b")
 
 
 @pytest.mark.parametrize(
@@ -88,10 +89,10 @@ def test_an_import_says_what_it_added(admin_client):
         (f"{OUTPUTS}p,x,,o,a,b\nq,x,,o,c,d", "sentence1,sentence2,output\nc,d,New.", "q"),
         (f"{OUTPUTS}1,x,,o,a,b\n2,x,,o,c,d", "sentence_A,sentence_B,output\nc,d,New.", "2"),
         (f"{OUTPUTS}1,x,,o,a,b\n2,x,,o,c,d", "premise,hypothesis,output\nc,d,New.", "2"),
-        (f"{OUTPUTS}1,x,,o,a,b\n2,x,,o,a,b", "sentence1,sentence2,output\na,b,New.", "1"),
+        (f"{OUTPUTS}1,x,,o,a,b\n2,x,,o,a,b", "sentence1,sentence2,output\na,b,\na,b,New.", "2"),
         ("id,system,source,output\n1,x,s,o\n2,x,t  u,o", "source,output\nt u,New.", "2"),
         ("id,system,sentence,output\n1,x,s,o\n2,x,t,o", "source,output\nt,New.", "2"),
-        ("system,output\nx,o\nx,p", "output\nNew.", "1"),
+        ("system,output\nx,o\nx,p", "output\nOld.\nNew.", "2"),
     ],
 )
 def test_an_output_without_an_id_finds_its_source(db, corpus, outputs, key):
@@ -103,9 +104,9 @@ def test_an_output_without_an_id_finds_its_source(db, corpus, outputs, key):
 @pytest.mark.parametrize(
     ("outputs", "message"),
     [
-        ("sentence1,sentence2,output\nc,d,o", "has no source with this row's text"),
+        ("sentence1,sentence2,output\nc,d,o", "has no source with this row's sentences"),
         ("sentence1,sentence2,output\na,b,o", "under the ids “p” and “q”"),
-        ("output\no", "needs an id or a source's text"),
+        ("output\no", "has 1 output, and the corpus “news” has 2 sources"),
     ],
 )
 def test_a_refusal_names_no_id_that_the_file_lacks(db, outputs, message):
@@ -128,7 +129,7 @@ def test_naming_the_sentence_says_that_the_file_has_no_pairs(transactional_db, t
 
 
 @pytest.mark.parametrize(
-    ("row", "message"), [("9,z,o", "Row 3: .* no source"), ("1,x,Other.", "Row 3: .* different")]
+    ("row", "message"), [("9,z,o", "row 3: .* no source"), ("1,x,Other.", "row 3: .* different")]
 )
 def test_an_import_with_one_bad_row_stores_nothing(db, row, message):
     bring(f"{OUTPUTS}1,x,,One.,a,b")
@@ -143,11 +144,11 @@ def test_a_bad_upload_in_the_admin_names_the_row_and_stores_nothing(admin_client
     assert not Corpus.objects.exists()
 
 
-def test_a_document_keeps_its_paragraphs_and_a_sentence_loses_its_line_breaks():
+def test_a_document_keeps_its_white_space():
     long = "word " * 19_000
     [record] = files.read_outputs(upload(f'sentence,output\n"A.\r\n \r\n\r\n{long}","a\n  b"'))
-    assert record.source.sentences == (f"A.\n\n{long.strip()}",)
-    assert record.generated.text == "a b"
+    assert record.source.sentences == (f"A.\n \n\n{long}",)
+    assert record.generated.text == "a\n  b"
     with pytest.raises(InputError, match="row 2: output is past the limit of 100,000"):
         files.read_outputs(upload(f"id,output\n1,{long * 2}"))
 
@@ -155,7 +156,7 @@ def test_a_document_keeps_its_paragraphs_and_a_sentence_loses_its_line_breaks():
 def test_a_file_with_only_outputs_makes_a_corpus(admin_client):
     corpus = bring('output\n"- one\n- two"\nThree.')
     rows = [(row["id"], row["system"], row["output"]) for row in output_rows(corpus)]
-    assert rows == [("1", "all", "- one\n- two"), ("2", "all", "Three.")]
+    assert rows == [("1", "file", "- one\n- two"), ("2", "file", "Three.")]
     page = admin_client.get(corpus.get_absolute_url()).text
     assert "2 sources" in page
     assert "systems" not in GenerateForm(corpus).fields  # Only a prompt can write for it.
@@ -165,4 +166,30 @@ def test_outputs_of_one_source_text_share_its_number():
     records = files.read_outputs(upload("Source,system,output\ns,x,a\ns,y,b\nt,x,c"))
     assert [record.source.key for record in records] == ["1", "1", "2"]
     with pytest.raises(InputError, match="Several systems need a column system"):
-        files.read_outputs(upload("id,model,output\n1,x,a\n1,y,b"))
+        files.read_outputs(upload("id,by,output\n1,x,a\n1,y,b"))
+
+
+GROUPS = "id,sentence1,outlet1,sentence2,Sentence 3,outlet3,sentence4\n"
+
+
+def test_a_row_has_two_to_six_sentences_through_to_the_export(db):
+    sources = files.read_sources(upload(f"{GROUPS}p,a,X,b,,,\ng,c,Y,d,e,Z,"), 2)
+    corpus = storage.create_corpus(name="news", sources=sources)
+    assert (corpus.sentences, [s.sentences for s in sources]) == (3, [("a", "b"), ("c", "d", "e")])
+    [row] = output_rows(bring("id,system,premise,output\ng,x,3,o"))
+    assert (row["premise"], row["sentence3"], row["outlet3"]) == (3, "e", "Z")
+    with pytest.raises(InputError, match="premise is 3, but the source has no such sentence"):
+        bring("id,system,premise,output\np,x,3,o")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"{GROUPS}g,a,X,b,,,d", "row 2: sentence3 is empty"),
+        ("sentence1,sentence2,sentence4\na,b,c", "has sentence4, but no column sentence3"),
+        ("sentence1,sentence2,sentence7\na,b,c", "at most 6 sentences"),
+    ],
+)
+def test_no_sentence_is_passed_over(text, message):
+    with pytest.raises(InputError, match=message):
+        files.read_sources(upload(text), 2)

@@ -18,7 +18,7 @@ from evalsite.studies.models import Batch, CustomQuestionnaire, Item
 from evalsite.studies.questionnaires import find_questionnaire
 from evalsite.studies.records import item_rows
 from tests.support.batches import arrive, finish, make_batch, rate, records
-from tests.support.uploads import upload
+from tests.support.uploads import stored_files, upload
 
 
 @pytest.fixture
@@ -234,13 +234,13 @@ GOLD = "sentence,output,new_information,use\nA b.,A.,no,\nC.,C d.,yes,\nE.,E.,no
 def resend(send, response, button, **changes):
     """As a browser does, with no file."""
     shown = {field.name: field.value() for field in response.context["form"]}
-    return send(button, **shown | {"checks": None} | changes)
+    return send(button, **shown | {"checks": None} | stored_files(response.text) | changes)
 
 
 def test_a_chosen_gold_file_is_kept_through_an_error_and_its_items_are_counted(send):
     refused = send("launch", checks=upload(GOLD), gold_every=1)
     assert "Read 3 items from file.csv: 2 for gold, 1 for practice." in refused.text
-    assert "Read 3" not in resend(send, refused, "estimate", drop_checks="on").text
+    assert "Read 3" not in resend(send, refused, "estimate", checks_stored=[]).text
     resend(send, refused, "launch", gold_every=4)
     assert Batch.objects.get().checks == {"gold": 2, "practice": 1, "qualification": 0}
 
@@ -276,7 +276,7 @@ def test_a_study_file_has_a_key_for_every_field_of_the_form():
     }
     # The pilot only informs the estimate, `show` is the questionnaire's, and the others carry
     # what was uploaded.
-    others = {"earlier_pilot", "show", "own_questionnaire", "kept_checks", "drop_checks"}
+    others = {"earlier_pilot", "show", "own_questionnaire"}
     assert set(LaunchForm.base_fields) == keys | others
 
 

@@ -168,7 +168,9 @@ def test_commands_pause_resume_close_and_invite(run):
 
 
 def test_the_manuals_notebook_runs_inside_an_event_loop(tmp_path):
-    example = (ROOT / "docs" / "study-files.md").read_text().split("```python\n")[1].split("```")[0]
+    example = (
+        (ROOT / "docs/reference/study-files.md").read_text().split("```python\n")[1].split("```")[0]
+    )
     code = f"import asyncio\nasync def cell(): exec({example!r})\nasyncio.run(cell())"
     env = {k: v for k, v in os.environ.items() if not k.startswith(("DJANGO_", "DATABASE_"))}
     env |= {"EVALSITE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}

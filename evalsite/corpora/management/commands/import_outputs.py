@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from evalsite.core import commands
-from evalsite.corpora import files, storage
+from evalsite.corpora import storage
+from evalsite.corpora.command_options import add_output_options, output_options
 
 
 class Command(commands.Command):
@@ -12,10 +13,16 @@ class Command(commands.Command):
     uses_database = True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="a file with id, system, output")
-        commands.add_columns(parser)
+        parser.add_argument(
+            "files",
+            nargs="+",
+            type=Path,
+            metavar="FILE",
+            help="a table with id, system and output, or plain text with one output a line",
+        )
         parser.add_argument("--corpus", required=True, metavar="NAME")
+        add_output_options(parser)
 
-    def handle(self, *, file: Path, corpus: str, **options: Any) -> None:
-        records = files.read_outputs(file, options["columns"])
-        self.say(str(storage.add_outputs(name=corpus, records=records)))
+    def handle(self, *, files: list[Path], corpus: str, **options: Any) -> None:
+        imported = storage.import_files(name=corpus, paths=files, options=output_options(options))
+        self.say(str(imported))

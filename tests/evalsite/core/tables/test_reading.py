@@ -7,6 +7,7 @@ import pytest
 
 from evalsite.core.errors import InputError
 from evalsite.core.tables import formats, read_table, whole_number
+from evalsite.core.validation import parse_toml
 from tests.support.uploads import upload
 
 CLEAN = 'id,sentence1,sentence2\n007,"Café “Zoë”, he said",NA\n8,"She said ""no""\nand left",b; c\n'
@@ -45,7 +46,7 @@ SAVED = {
     "title": f"Pairs, final,,\n\n{CLEAN}",
     "empty rows": CLEAN.replace("NA\n", "NA\n\n,,\n ,,\n") + ",,\n",
     "headers": CLEAN.replace("id,sentence1,sentence2", " ID , Sentence 1,SENTENCE_2,,"),
-    "decomposed": CLEAN.replace("é", "e\u0301"),
+    "spaces after commas": CLEAN.replace(",s", ", s").replace(',"', ', "').replace(",NA", ", NA"),
     "joined": CLEAN.replace("NA\n", "NA\n\ufeffid,sentence1,sentence2\n"),
     "json lines": "\n\n".join(
         json.dumps({**row, "id": 8} if n else row) for n, row in enumerate(ROWS)
@@ -94,13 +95,70 @@ def test_a_quotation_may_open_in_one_tab_separated_cell_and_close_in_the_next():
         ],
         ["Verdict, sentence, costs", "Judge retires"],
         ["It began.", "Sentence", "It ended."],
-        ["It began.", "A storm closed\rthe bridge."],
+        ["It began.", "  A storm\tclosed  the bridge. "],
     ],
 )
 def test_each_line_of_plain_text_is_one_sentence(lines):
     file = upload("\n\n".join(lines), "a.txt")
     rows = read_table(file, required=["sentence"], lines_as="sentence").rows
     assert [row["sentence"] for row in rows] == lines
+
+
+@pytest.mark.parametrize("other", ["a\tb", '"Go," he said\tb', '"x ""y"""\tb'])
+def test_whether_a_tab_separated_cell_keeps_its_quotes_depends_on_no_other_row(other):
+    rows = read(f'sentence1\tsentence2\n"Stop."\tb\n"He said ""no""."\tb\n{other}\n').rows
+    assert [row["sentence1"] for row in rows[:2]] == ['"Stop."', 'He said "no".']
+
+
+def test_a_quoted_header_says_that_every_text_is_quoted():
+    rows = read('"sentence1"\t"sentence2"\n"Stop."\t"b"\n').rows
+    assert rows == [{"sentence1": "Stop.", "sentence2": "b"}]
+
+
+def test_texts_stay_as_given_and_ids_are_trimmed():
+    [row] = read("id,sentence1,sentence2\n e\u0301 , e\u0301  a ,'=1\n").rows
+    assert row == {"id": "é", "sentence1": " e\u0301  a ", "sentence2": "'=1"}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Burmistrz zamknął żłobek przy głównej ulicy w Łęczycy.", "cp1250"),
+        ("The café’s baker said “never”.", "mac-roman"),
+        ("Паром ушёл. Шторм закрыл мост.", "cp1251"),
+        ("嵐で橋が閉鎖されました。", "cp932"),
+        ("A terminal's \x1b[31mred\x1b[0m text.", "ascii"),
+    ],
+)
+def test_the_encoding_is_detected(text, encoding):
+    assert read(f"sentence1,sentence2\n{text},b\n".encode(encoding)).rows[0]["sentence1"] == text
+
+
+def test_a_named_encoding_comes_first():
+    with formats.read_as("cp437"):
+        assert read(b"sentence1,sentence2\ncaf\x82,b").rows[0]["sentence1"] == "café"
+    with pytest.raises(InputError, match="no encoding “rot13”"), formats.read_as("rot13"):
+        pass
+
+
+def test_a_path_leads_into_json_whose_numbers_stay_numbers():
+    line = '{"id": 1.10, "doc": {"text": "a", "at": [4, 0.5]}, "sentence2": [["b"]]}'
+    [row] = read(line, columns={"sentence1": "doc.text"}).rows
+    assert (row["id"], row["sentence1"], row["sentence2"]) == ("1.10", "a", "b")
+    assert json.loads(row["doc"])["at"] == [4, 0.5]
+    with pytest.raises(InputError, match=r"no row has anything at the path doc\.txt"):
+        read(line, columns={"sentence1": "doc.txt"})
+
+
+def test_a_repeated_title_is_numbered():
+    table = read("sentence1,sentence2,Clear?,Clear?\na,b,1,2")
+    assert table.columns[2:] == ("Clear? 1", "Clear? 2")
+
+
+@pytest.mark.parametrize("key", ["a." * 30_000 + "a = 1", "[" + '"a" . ' * 30 + "a]"])
+def test_a_toml_key_of_too_many_parts_is_refused(key):
+    with pytest.raises(InputError, match="line 2: a key is past the limit of 20 parts"):
+        parse_toml(f"a = 1\n{key}")
 
 
 def test_a_txt_file_may_still_be_a_table():
@@ -153,6 +211,15 @@ def wide():
     return ",".join(["sentence1", "sentence2", *map(str, range(991))]) + "\na,b" * 10_100
 
 
+def swollen(part, before, element):
+    source = zipfile.ZipFile(io.BytesIO(workbook(SHEET)))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            more = element * 400_000 if name == part else b""
+            archive.writestr(name, source.read(name).replace(before, more + before, 1))
+    return file.getvalue()
+
+
 def bomb():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(formats.MAX_BYTES + 1))
@@ -174,13 +241,24 @@ def bomb():
         ('{"sentence1": "a", "sentence2": "b", "id": 1, "_id": 2}', "row 1: two keys differ"),
         ("sentence1,sentence2\na\0,b", "line 2: it holds a null character"),
         (b"\x89PNG\0\0\x81\x8d", "not text in UTF-8"),
-        ("sentence1,sentence2\nПаром ушёл.,Шторм закрыл мост.".encode("cp1251"), "as UTF-8"),
+        (lambda: "[\n" + "{},\n" * 1_000_200, "1,000,000 rows"),
+        (
+            lambda: '[{"a": [' + "{}," * 4_000_000 + "{}]}]",
+            "past the limit of 5,000,000 characters",
+        ),
+        (lambda: "sentence1,sentence2\n" + "ab," * 2_000_000, "row 2: past the limit of 5,000,000"),
+        (lambda: swollen("xl/styles.xml", b"</cellXfs>", b"<xf/>"), "300,000 styles"),
+        (
+            lambda: swollen("xl/worksheets/sheet2.xml", b"</row>", b"<c/>"),
+            "a row is past the limit",
+        ),
+        ('[{"sentence1": "a", "sentence2": "b"}', "a comma or ] is missing"),
         ('{"sentence1": "a", "sentence2": "b", "c\\u0000": 1}', "row 1: a key holds a null"),
         ('{"sentence1": "a", "sentence2": "b", "c\\ud800": 1}', "row 1: a key holds a null"),
         ('[{"sentence1": ["a", "b"], "sentence2": "b"}]', "row 1: sentence1 must be one text"),
         ("premise,hypothesis,text1,text2\na,b,c,d", "no column sentence1 or sentence2"),
         (lambda: workbook([["sentence1", "sentence2"], ["a", "=b"]]), "row 2: the cell B2 is a f"),
-        (wide, "993 columns and 10,100 rows, which is past the limit"),
+        (wide, "993 columns and 10,071 rows or more, which is past the limit"),
         (b"PK\3\4 cut short", "not a readable XLSX"),
         (lambda: workbook(SHEET, SHEET), "all hold a table"),
         (bomb, "expands past the limit"),

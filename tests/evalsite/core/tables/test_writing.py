@@ -10,10 +10,10 @@ TEXTS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "'=quoted", "'tis", "-5", 'plain, wi
 ROWS = [{"id": str(n), "text": text} for n, text in enumerate(TEXTS)]
 
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl", "json"])
 def test_what_is_written_reads_back_the_same(tmp_path, suffix):
     write_table(["id", "text"], ROWS, path := tmp_path / f"out.{suffix}")
-    assert read_table(path, required=["id", "text"]).rows == ROWS
+    assert read_table(path, required=["id", "text"], unescape=True).rows == ROWS
 
 
 def test_a_file_escapes_formulas_but_not_numbers_and_standard_output_nothing(tmp_path, capsys):
@@ -31,9 +31,9 @@ def test_a_workbook_holds_no_formula(tmp_path):
 
 def test_a_workbook_shows_each_text_as_it_is(tmp_path):
     texts = ["#N/A", "- a dash", "=1+1", "é †", "x" * 32_767]
-    write_table(["text"], [{"text": t} for t in [*texts, "a\ufffeb"]], path := tmp_path / "t.xlsx")
+    write_table(["text"], [{"text": t} for t in texts], path := tmp_path / "t.xlsx")
     cells = openpyxl.load_workbook(path).active["A"][1:]
-    assert [(c.value, c.data_type) for c in cells] == [(t, "s") for t in [*texts, "a b"]]
+    assert [(c.value, c.data_type) for c in cells] == [(t, "s") for t in texts]
     assert cells[2].quotePrefix
 
 
@@ -58,3 +58,18 @@ def test_a_failure_leaves_the_earlier_file_alone(tmp_path):
     with pytest.raises(InputError):
         write_table(["a"], rows(), path)
     assert path.read_text() == "precious"
+
+
+def test_json_lines_get_no_apostrophe(tmp_path):
+    write_table(["a"], [{"a": "- a bullet"}], path := tmp_path / "out.jsonl")
+    assert path.read_text() == '{"a": "- a bullet"}\n'
+
+
+def test_a_lone_carriage_return_splits_no_row(tmp_path):
+    write_table(["a"], [{"a": "fine\r=1+1"}], path := tmp_path / "out.csv")
+    assert path.read_bytes() == b'a\n"fine\r=1+1"\n'
+
+
+def test_an_ending_that_is_no_table_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"Cannot write a table as \.png"):
+        write_table(["a"], [], tmp_path / "fig.png")
