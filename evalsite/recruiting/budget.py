@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from evalsite.recruiting.models import Recruitment
 from evalsite.recruiting.submission_statuses import KEEPS_PLACE, Status
-from evalsite.studies.assignment.strategy import dealer
+from evalsite.studies.assignment import packets
 from evalsite.studies.launch.drafts import minutes_a_person, people_needed
 from evalsite.studies.models import Annotator, Batch, ExclusionReason
 
@@ -71,7 +71,7 @@ class Places:
 
 
 def places(batch: Batch, recruitment: Recruitment) -> Places:
-    wanted, taken = dealer(batch).people_wanted(batch), _taken(batch)
+    wanted, taken = packets.people_wanted(batch), _taken(batch)
     # More places can seem taken than the study has: the platform has then refilled the place of
     # somebody who left without our hearing of it. Their work still needs a place.
     now = recruitment.places or people_needed(batch)
@@ -88,13 +88,12 @@ def _taken(batch: Batch) -> int:
     """Places that are used up, or will be when those who are at work have finished."""
     now, taken = timezone.now(), 0
     people = batch.annotators.filter(participant__isnull=False)
-    for said, stage, held, excluded, shown_at in people.values_list(
+    for reported, stage, held, excluded, shown_at in people.values_list(
         "participant__platform_status", "stage", "reserved_until", "excluded", "shown_at"
     ):
-        # A lapsed packet still counts as held, and a lapsed seat as free, in `people_wanted` too.
-        holds = held and (batch.packet_count or held > now)
-        goes_on = excluded and shown_at and shown_at + batch.reservation > now
-        here = stage == Annotator.Stage.FINISHED or holds or goes_on
-        status = Status.of(said)
-        taken += status in KEEPS_PLACE or (status in _MAY_KEEP_PLACE and bool(here))
+        # An expired reservation counts until somebody takes it over, as in `people_wanted`.
+        excluded_at_work = excluded and shown_at and shown_at + batch.reservation > now
+        will_submit = stage == Annotator.Stage.FINISHED or held or excluded_at_work
+        status = Status.of(reported)
+        taken += status in KEEPS_PLACE or (status in _MAY_KEEP_PLACE and bool(will_submit))
     return taken

@@ -71,8 +71,9 @@ def work_of(annotator: Annotator, done: Done) -> Work:
 
 
 def _was_stopped(annotator: Annotator, done: Done) -> bool:
-    """Whether the batch ended their work, and not they. A platform's clock runs on in a pause, so
-    whoever left after running into one was stopped too, even if the batch is open again."""
+    """Whether the batch, and not the person, ended their work. A platform's clock keeps running in
+    a pause, so somebody who met a pause and then left was stopped, even if the batch has reopened.
+    """
     turned_at = annotator.shown_at
     if annotator.departure and turned_at and not annotator.batch.was_open(turned_at):
         return True
@@ -92,14 +93,13 @@ def payment_rows(batch: Batch) -> Iterator[dict[str, Any]]:
     for person in annotators.order_by("number"):
         theirs = done.get(person.pk, Done())
         work = work_of(person, theirs)
-        # The batch may be open again, but they left with the code for being stopped.
-        left_by = person.exits.get(Ending.CUT_SHORT) if work == Work.CUT_SHORT else None
+        shown = person.exits.get(person.last_ending, {}) if person.paid else way_out(person, theirs)
         yield {
             "annotator": str(person),
             "participant_id": person.participant_id,
             "submission_id": person.submission_id,
             "invitation": person.label,
-            "completion_code": (left_by or way_out(person, theirs)).get("code"),
+            "completion_code": shown.get("code"),
             "stage": person.stage,
             "platform_status": person.platform_status,
             "answered": theirs.answered,

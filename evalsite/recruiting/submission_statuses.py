@@ -129,8 +129,8 @@ def reconcile(batch: Batch, submissions: Iterable[Submission], *, live: bool = F
 
 def _affects_work(annotator: Annotator, status: Status) -> bool:
     """Whether this status can change which answers count, or which packets are free."""
-    unsettled = annotator.excluded or not annotator.ended
-    return status == Status.RETURNED or (status in _DEPARTURES and unsettled)
+    holds_work = annotator.reserved_until is not None
+    return status == Status.RETURNED or (status in _DEPARTURES and holds_work)
 
 
 def _store(batch: Batch, statuses: dict[int, str], result: Reconciled, *, live: bool) -> None:

@@ -12,9 +12,8 @@ from evalsite.core.bulk import write_lock
 from evalsite.recruiting import admission, erasure, identity, shared_browser
 from evalsite.recruiting.models import ID_CHARACTER, PLATFORM_ID_LENGTH, Invitation, Recruitment
 from evalsite.server.rate_limits import too_many_arrivals
-from evalsite.studies.assignment import lifecycle
+from evalsite.studies.assignment import lifecycle, packets
 from evalsite.studies.assignment.endings import Ending
-from evalsite.studies.assignment.strategy import dealer
 from evalsite.studies.launch.drafts import minutes_a_person
 from evalsite.studies.models import Annotator, Batch, lock, new_secret, secret_for
 from evalsite.studies.views.base import annotator_view, notice, page, see_other, unknown_link
@@ -167,7 +166,7 @@ def _before_consent(
         return turn_away("refused", Ending.NO_CONSENT)
     if batch.state != Batch.State.OPEN:
         return turn_away("not_yet" if batch.state == Batch.State.PAUSED else "shut")
-    if not dealer(batch).has_work(batch):
+    if not packets.has_work(batch):
         return turn_away(
             "taken" if batch.annotators.exclude(reserved_until=None).exists() else "full"
         )

@@ -1,16 +1,20 @@
-"""Real processes for tests and benchmarks: Evalsite itself, PostgreSQL, Redis and nginx."""
+"""Real processes for tests and benchmarks: Evalsite itself, PostgreSQL, Redis, nginx and Caddy."""
 
 import glob
 import os
 import re
+import select
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import httpx
 
@@ -87,9 +91,9 @@ class Site:
         return process
 
     @contextmanager
-    def logged_in(self, name="pi"):
+    def logged_in(self, name="pi", password=None):
         """An administrator's HTTP client, which sends the CSRF token with every request."""
-        password = self.run("researcher", name).strip()
+        password = password or self.run("researcher", name).strip()
         with httpx.Client(base_url=self.url, timeout=300, trust_env=False) as http:
             http.get("/admin/login/")
             http.headers["X-CSRFToken"] = http.cookies["csrftoken"]
@@ -253,3 +257,72 @@ class Redis:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+class Caddy:
+    """Caddy with a given Caddyfile, on loopback and with a certificate from its own authority.
+
+    A stand-in for the internet goes with it: an HTTPS proxy that leads every name to this Caddy.
+    A process with `environment` uses that proxy and trusts that authority, as `client` does.
+    """
+
+    def __init__(self, folder, caddyfile):
+        if not shutil.which("caddy"):
+            raise Missing("caddy is not on the PATH.")
+        folder.mkdir()
+        port, self.log = free_port(), folder / "log"
+        local = (
+            "{\nadmin off\nlocal_certs\nskip_install_trust\nauto_https disable_redirects\n"
+            f"default_bind 127.0.0.1\nhttp_port {free_port()}\nhttps_port {port}\n"
+        )
+        (folder / "Caddyfile").write_text(local + caddyfile.removeprefix("{"))
+        homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                ["caddy", "run"], cwd=folder, env=os.environ | homes, stderr=log
+            )
+        wait_until(
+            lambda: accepts(port) and [*folder.glob("**/certificates/**/*.crt")], 60, "Caddy"
+        )
+        self.authority = next(folder.glob("**/root.crt"))
+        self.internet = ThreadingHTTPServer(("127.0.0.1", 0), _connecting_to(port))
+        Thread(target=self.internet.serve_forever, args=[0.02], daemon=True).start()
+        self.proxy = f"http://127.0.0.1:{self.internet.server_port}"
+        self.environment = {
+            **dict.fromkeys(["HTTPS_PROXY", "https_proxy"], self.proxy),
+            **dict.fromkeys(["NO_PROXY", "no_proxy"], "127.0.0.1"),
+            "SSL_CERT_FILE": str(self.authority),
+        }
+
+    def client(self):
+        trust = ssl.create_default_context(cafile=self.authority)
+        options = {"timeout": 90, "trust_env": False, "follow_redirects": True}
+        return httpx.Client(proxy=self.proxy, verify=trust, **options)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.internet.shutdown()
+        self.internet.server_close()
+        self.process.kill()
+        self.process.wait()
+
+
+def _connecting_to(port):
+    class Handler(BaseHTTPRequestHandler):
+        def do_CONNECT(self):
+            with socket.create_connection(("127.0.0.1", port)) as server, suppress(OSError):
+                self.send_response(200)
+                self.end_headers()
+                other = {server: self.connection, self.connection: server}
+                while True:
+                    ready = select.select(list(other), [], [])[0][0]
+                    if not (data := ready.recv(65536)):
+                        break
+                    other[ready].sendall(data)
+
+        def log_message(self, *_):
+            pass
+
+    return Handler

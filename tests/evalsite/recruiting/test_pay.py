@@ -21,7 +21,6 @@ from tests.support.batches import (
 )
 
 pytestmark = pytest.mark.django_db
-DEALT = pytest.mark.parametrize("limit", [None, 12])
 
 
 def actions(batch):
@@ -58,9 +57,8 @@ def test_each_status_has_its_advice(status, finished, stopped):
     assert all(map(str.startswith, actions(batch), (finished, stopped)))
 
 
-@DEALT
-def test_excluding_somebody_who_stopped_neither_pays_them_nor_ends_their_work(limit):
-    batch = on_prolific(items_a_person=limit)
+def test_excluding_somebody_who_stopped_neither_pays_them_nor_ends_their_work():
+    batch = on_prolific(items_a_person=12)
     idle = admission.admit_participant(batch.recruitment, participant="p", submission="s").annotator
     stopped = rate(join(batch, 1), 3)
     exclude(idle), exclude(stopped)
@@ -70,9 +68,8 @@ def test_excluding_somebody_who_stopped_neither_pays_them_nor_ends_their_work(li
     assert actions(batch)[1] == "approve"
 
 
-@DEALT
-def test_a_rule_that_excludes_at_the_close_approves_nobody(limit):
-    batch = on_prolific(items_a_person=limit, rules=Rules(practice=False, gold_every=2))
+def test_a_rule_that_excludes_at_the_close_approves_nobody():
+    batch = on_prolific(items_a_person=12, rules=Rules(practice=False, gold_every=2))
     person = rate(join(batch, 0), 6, wrong)
     join(batch, 1)
     lifecycle.set_state(batch, Batch.State.CLOSED)
@@ -80,10 +77,9 @@ def test_a_rule_that_excludes_at_the_close_approves_nobody(limit):
     assert actions(batch) == ["cut short: pay for the time", "nothing to pay"]
 
 
-@DEALT
 @pytest.mark.parametrize("status", ["RETURNED", "TIMED-OUT"])
-def test_whoever_ran_into_the_close_is_owed_their_time_also_after_leaving(limit, status):
-    batch = on_prolific(items_a_person=limit)
+def test_whoever_ran_into_the_close_is_owed_their_time_also_after_leaving(status):
+    batch = on_prolific(items_a_person=12)
     stopped, _ = (rate(join(batch, n), 2) for n in range(2))
     lifecycle.set_state(batch, Batch.State.CLOSED)
     rate(stopped)
@@ -128,3 +124,13 @@ def test_somebody_who_reports_every_item_has_answered_none():
     [row] = pay.payment_rows(batch)
     assert (row["answered"], row["reported"]) == (0, 4)
     assert row["action"] == "read their reports before you pay"
+
+
+def test_the_list_gives_the_code_that_was_shown_also_after_a_return(client):
+    batch = on_prolific(items_a_person=2)
+    finished, _ = finish(join(batch, 0)), rate(join(batch, 1))
+    for n in range(2):
+        prolific_says(batch, n, "RETURNED")
+    client.get(finished.link)
+    codes = [row["completion_code"] for row in pay.payment_rows(batch)]
+    assert codes == [batch.recruitment.codes["finished"], None]

@@ -1,12 +1,10 @@
-from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.rules import Rules
-from evalsite.protocol.study_file import parse_study
-from evalsite.recruiting import study_files, submission_statuses
+from evalsite.recruiting import submission_statuses
 from evalsite.recruiting.budget import budget
 from evalsite.studies.records import counted
 from tests.support.batches import (
@@ -17,7 +15,6 @@ from tests.support.batches import (
     on_prolific,
     prolific_says,
     rate,
-    records,
 )
 from tests.support.uploads import upload
 
@@ -40,7 +37,7 @@ def test_the_export_frees_work_flags_strangers_and_lists_whom_to_approve(admin_c
     assert page.context["approve"] == ["p0"]
     assert page.context["result"].unknown == [("s9", "p9", "APPROVED")]
     assert page.context["result"].absent == [absent]
-    assert set(batch.seats.filter(state="held").values_list("holder", flat=True)) == {absent.pk}
+    assert set(batch.annotators.exclude(reserved_until=None)) == {absent}
     assert [fresh(p).excluded for p in (done, late, returned, timed_out)] == [0, 0, 1, 0]
     assert counted(batch) == 18 + 18 + 2 + 2
     assert page.context["others"][0]["action"] == "finished after timing out: pay"
@@ -54,23 +51,12 @@ def test_whoever_is_not_on_prolifics_list_is_not_in_the_box_for_approval(admin_c
     assert [row["participant_id"] for row in page.context["others"]] == ["p7"]
 
 
-def test_the_reward_meets_the_hourly_pay_and_the_reservation_prolifics_time():
-    batch = on_prolific(seconds_an_item=47, reservation=timedelta(minutes=5))
+def test_the_reward_meets_the_hourly_pay():
+    batch = on_prolific(seconds_an_item=47)
     batch.recruitment.hourly_pay = Decimal("6.50")
     costs = budget(batch, batch.recruitment)
-    # 2 minutes and 18 × 47 seconds make 17 minutes, worth £1.8417. 2 + 34 + 2√17 is 44.2.
+    # 2 minutes and 18 × 47 seconds make 17 minutes, worth £1.8417.
     assert (costs.people, costs.minutes, costs.reward) == (6, 17, Decimal("1.85"))
-    assert batch.reservation == timedelta(minutes=45)
-
-
-@pytest.mark.parametrize(
-    ("limit", "way", "warned"),
-    [("", "prolific", True), ("items_a_person = 4", "prolific", False), ("", "open", False)],
-)
-def test_a_paid_batch_without_packets_is_warned_of(tmp_path, limit, way, warned):
-    text = f'version = 1\nname = "n"\n{limit}\n[recruitment]\nway = "{way}"'
-    drafted = study_files.draft_of(parse_study("study.toml", text, tmp_path.joinpath), records())
-    assert (study_files.UNEQUAL_WORK in drafted.warnings) == warned
 
 
 def test_the_batch_page_shows_the_url_to_paste_with_its_placeholders(admin_client):
@@ -80,13 +66,13 @@ def test_the_batch_page_shows_the_url_to_paste_with_its_placeholders(admin_clien
     assert all(code in html for code in batch.recruitment.codes.values())
 
 
-def test_a_return_after_a_time_out_withdraws_the_answers_at_no_cost_to_the_cap():
+def test_a_return_after_a_time_out_withdraws_the_answers_and_frees_the_packet():
     batch = on_prolific()
     person = rate(join(batch, 3), 2)
     for export in (EXPORT, EXPORT.replace("p3,TIMED-OUT", "p3,RETURNED")):
         submission_statuses.reconcile(batch, submission_statuses.read_export(upload(export)))
     assert (fresh(person).excluded, counted(batch)) == (True, 0)
-    assert not batch.seats.exclude(reoffers=0).exists()
+    assert {packet.wants for packet in batch.packets.all()} == {batch.raters}
 
 
 def test_a_return_is_a_withdrawal_also_after_finishing_and_after_being_taken_back():
