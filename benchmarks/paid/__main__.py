@@ -18,16 +18,19 @@ from tests.support.servers import Site
 # The shares of the people who leave, and who fail gold.
 CROWDS = {"steady": (0, 0), "unsteady": (0.15, 0.1)}
 MOST_ADDITIONS, MOST_TICKS = 4, 3000
+EXPORT_EVERY = 25
 
 
 def study(pairs, seed, leaving, failing):
     """The researcher adds places only once they are used up, and as many as the page says."""
     with TemporaryDirectory(prefix="evalsite-paid-") as home, Site(home) as site:
-        researcher = Researcher(site, pairs)
+        researcher = Researcher(site, pairs, seed)
         platform = Platform(site, researcher, leaving=leaving, failing=failing, seed=seed)
         stated, added = researcher.places, []
         for tick in count(1):
             platform.tick(researcher.places)
+            if tick % EXPORT_EVERY == 0:
+                researcher.download(platform.people)
             used_up = platform.count("AWAITING REVIEW") == researcher.places
             if used_up:
                 researcher.upload(platform.people)
@@ -43,13 +46,36 @@ def study(pairs, seed, leaving, failing):
             if used_up:
                 researcher.add(more)
                 added.append(more)
-        return {"full": full, "places": stated, "added": added, **outcome(researcher, platform)}
+        found = {"full": full, "places": stated, "added": added, **outcome(researcher, platform)}
+        return found | after_approval(researcher, platform)
+
+
+def after_approval(researcher, platform):
+    """Everybody is approved, and then every earlier export is uploaded again, in a random order."""
+    for person in platform.people:
+        if person.status == "AWAITING REVIEW":
+            person.status = "APPROVED"
+    researcher.send(researcher.download(platform.people))
+    for export in researcher.random.sample(researcher.exports, len(researcher.exports)):
+        researcher.send(export)
+    true = {f"p{person.number}": person.status for person in platform.people}
+    rows = researcher.table("batches/1/payments.csv")
+    return {
+        "exports": len(researcher.exports),
+        "wrong statuses": sum(
+            row["platform_status"] != true[row["participant_id"]] for row in rows
+        ),
+        "to be paid twice": sum(row["action"] == "approve" for row in rows),
+    }
 
 
 def outcome(researcher, platform):
     answers = researcher.table("results/batch/1/answers.csv")
     real = Counter(row["annotator"] for row in answers if row["kind"] == "real")
-    paid = [row for row in researcher.table("batches/1/payments.csv") if row["action"] == "approve"]
+    payments = researcher.table("batches/1/payments.csv")
+    paid = [row for row in payments if row["action"] == "approve"]
+    returned = {row["annotator"] for row in payments if row["platform_status"] == "RETURNED"}
+    consenting = [person for person in platform.people if person.status != "RETURNED"]
     pairs = {
         frozenset([row["first"], row["second"]])
         for row in researcher.table("results/batch/1/pairs.csv")
@@ -75,7 +101,8 @@ def outcome(researcher, platform):
         "counted": statuses["counted"],
         "surplus": statuses["surplus"],
         "share in kappa": round(sum(in_kappa) / len(in_kappa), 4),
-        "answers lost": sum(person.sent for person in platform.people) - len(answers),
+        "answers lost": sum(person.sent for person in consenting) - len(answers),
+        "answers exported after a return": sum(row["annotator"] in returned for row in answers),
     }
 
 
@@ -89,6 +116,8 @@ def faults(crowd, found):
         "full pay for too little": found["fewest items for full pay"] >= 0.75 * ITEMS_A_PERSON,
         "kappa rests on under 90%": found["share in kappa"] >= 0.9,
         "answers were lost": not found["answers lost"],
+        "withdrawn answers were exported": not found["answers exported after a return"],
+        "an old export changed a status": not found["wrong statuses"] + found["to be paid twice"],
     }
     return [f"{crowd}: {fault}" for fault, holds in sound.items() if not holds]
 

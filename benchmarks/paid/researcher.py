@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from random import Random
 from subprocess import DEVNULL
 
 import httpx
@@ -14,7 +15,8 @@ SYSTEMS, ITEMS_A_PERSON = 4, 40
 
 
 class Researcher:
-    def __init__(self, site, pairs):
+    def __init__(self, site, pairs, seed):
+        self.exports, self.random = [], Random(seed)
         rows = (
             {"id": n, "system": s, "output": f"Output {s} of pair {n}."}
             | {"sentence1": f"First of pair {n}.", "sentence2": f"Second of pair {n}."}
@@ -60,9 +62,19 @@ class Researcher:
         self.places += places
         self.post("batches/1/places/", {"places": self.places})
 
-    def upload(self, people):
+    def download(self, people):
+        """Prolific's export as it is now. It is kept, to be uploaded later by mistake."""
         rows = (f"s{p.number},p{p.number},{p.status}" for p in people)
-        export = "\n".join(["Submission id,Participant id,Status", *rows])
+        self.exports.append("\n".join(["Submission id,Participant id,Status", *rows]))
+        return self.exports[-1]
+
+    def upload(self, people):
+        """The current export, and then up to two older ones."""
+        older = self.random.sample(self.exports, min(2, len(self.exports)))
+        for export in (self.download(people), *older):
+            self.send(export)
+
+    def send(self, export):
         self.post("batches/1/prolific/", {}, files={"file": ("export.csv", export.encode())})
 
     def table(self, address):

@@ -99,7 +99,7 @@ def test_agreeing_twice_on_one_page_makes_one_annotator_even_for_the_last_packet
 
 
 def test_a_classroom_gets_in_but_a_flood_does_not(monkeypatch):
-    link = make_batch().recruitment.link
+    link = make_batch(records(25), items_a_person=2).recruitment.link
     assert {Client().post(link, AGREE).status_code for _ in range(120)} == {303}
     monkeypatch.setattr(rate_limits, "ARRIVALS_AN_ADDRESS", (122, timedelta(hours=1)))
     assert [Client().post(link, AGREE).status_code for _ in range(3)] == [303, 303, 429]

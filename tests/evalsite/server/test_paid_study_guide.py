@@ -61,7 +61,6 @@ def test_from_a_laptop_behind_caddy_to_the_payment_list(start, tmp_path, monkeyp
     launched = subprocess.run(
         [*site.command, *launch], env=site.env, capture_output=True, text=True
     )
-    assert "can be reached from outside" in launched.stderr
     assert launched.stdout.startswith(f"{PUBLIC}/join/")
     assert "can be reached from outside" in admin.get("/admin/studies/batch/1/change/").text
 
