@@ -28,10 +28,10 @@ from evalsite.core.models import Role
 from evalsite.core.names import NAME_LENGTH
 from evalsite.core.wording import amount
 from evalsite.dashboard.annotators import standings
-from evalsite.dashboard.idempotency import form_key, launch_once
+from evalsite.dashboard.idempotency import form_key, submit_copy
 from evalsite.dashboard.launch import PREVIEWED_ITEMS, TOML, preview
 from evalsite.dashboard.launch_form import LaunchForm
-from evalsite.recruiting import admission, batch_setup
+from evalsite.recruiting import admission
 from evalsite.recruiting.budget import budget, places
 from evalsite.recruiting.completion_codes import codes
 from evalsite.recruiting.prolific import sync
@@ -179,12 +179,7 @@ def copy(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             data = form.cleaned_data
-            return launch_once(
-                request,
-                lambda key: batch_setup.copy_batch(batch, key=key, **data),
-                name=data["name"],
-                size=batch.item_count,
-            )
+            return submit_copy(request, batch, name=data["name"], pilot=data["pilot"])
     intro = "The copy has the same items, wording and rules, a new link, and no judgments."
     return admin_page(
         request, "admin/form.html", f"Run {batch} again", form=form, intro=intro, submit="Launch"

@@ -63,12 +63,12 @@ def summarize(batch: Batch, file: File, columns: Sequence[str] = ()) -> list[Tot
     ids = [each.casefold() for each in people.values_list("participant__participant_id", flat=True)]
     if len(ids) < SMALLEST:
         raise InputError(f"Fewer than {SMALLEST} people from a platform count in “{batch}” so far.")
-    table = read_table(file, required=columns, optional=() if columns else USUAL_COLUMNS)
-    known = set(ids) - {""}
-    key = max(
-        table.columns, key=lambda c: sum(row[c].strip().casefold() in known for row in table.rows)
+    table = read_table(
+        file, required=columns, optional=() if columns else USUAL_COLUMNS, trimmed=True
     )
-    rows = {who: row for row in table.rows if (who := row[key].strip().casefold()) in known}
+    known = set(ids) - {""}
+    key = max(table.columns, key=lambda c: sum(row[c].casefold() in known for row in table.rows))
+    rows = {who: row for row in table.rows if (who := row[key].casefold()) in known}
     if not rows:
         raise InputError(f"{table.name} has the id of nobody who counts in “{batch}”.")
     found = [
@@ -102,7 +102,7 @@ def _usual(table: Table) -> list[str]:
 
 
 def _value(column: str, cell: str) -> str:
-    years = cell.strip().removesuffix(".0")
+    years = cell.removesuffix(".0")
     if column_key(column) == "age" and years.isdecimal() and len(years) <= 3:
         decade = int(years) // 10 * 10
         return f"{decade} to {decade + 9}" if decade >= 30 else "under 30"

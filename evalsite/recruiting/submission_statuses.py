@@ -87,8 +87,8 @@ class Reconciled:
 
 
 def read_export(file: File) -> list[Submission]:
-    rows = read_table(file, required=COLUMNS).rows
-    return [Submission(*(row[column].strip() for column in COLUMNS)) for row in rows]
+    rows = read_table(file, required=COLUMNS, trimmed=True).rows
+    return [Submission(*(row[column] for column in COLUMNS)) for row in rows]
 
 
 def reconcile(batch: Batch, submissions: Iterable[Submission], *, live: bool = False) -> Reconciled:
