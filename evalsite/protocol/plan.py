@@ -38,12 +38,7 @@ class Plan:
         if len(set(self.oracle)) == 1:
             raise InputError("An oracle combination needs at least two systems.")
 
-    @staticmethod
-    def completed(stored: Any) -> Any:
-        """A stored plan that names no intervals is from when all were plain percentiles."""
-        return {"intervals": "percentile", **stored} if isinstance(stored, Mapping) else stored
-
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Plan":
-        fields: dict[str, Any] = {**cls.completed(data), "oracle": tuple(data.get("oracle", ()))}
+        fields: dict[str, Any] = {**data, "oracle": tuple(data.get("oracle", ()))}
         return cls(**fields)

@@ -1,13 +1,13 @@
 """A batch as the scorer sees it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
 from evalsite.recruiting.identity import persons
-from evalsite.recruiting.reporting import facts
+from evalsite.results.batch_record import recorded
 from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.pooling import pool
@@ -17,15 +17,14 @@ from evalsite.results.statistics.table import Table
 from evalsite.results.stored_judges import judges_of
 from evalsite.results.study import Study, text_columns
 from evalsite.studies import records
-from evalsite.studies.models import Annotator, Batch, Judgment, find_batch
+from evalsite.studies.models import Batch, find_batch
 
 
 def batch_study(batch: Batch) -> Study:
-    scoring = _scoring(batch)
     counts_deletions = records.counts_deletions(batch.questionnaire, views=batch.views)
-    return Study(
+    study = Study(
         batch.name,
-        scoring,
+        _scoring(batch),
         judgments=partial(records.judgment_rows, batch),
         text_columns=[*text_columns(batch.questionnaire), *batch.columns],
         details=[
@@ -36,35 +35,9 @@ def batch_study(batch: Batch) -> Study:
         items=partial(records.item_rows, batch),
         exclusions=partial(records.exclusion_rows, batch),
         answers=lambda: Table(*records.answer_table(batch)),
-        study_file=batch.study_file,
         judges=partial(judges_of, batch),
-        design={
-            "launched": batch.created_at.isoformat(timespec="seconds"),
-            "state": batch.state,
-            "pilot": batch.pilot,
-            "seed": batch.seed,
-            "baseline": batch.baseline,
-            "raters": batch.raters,
-            "slots": batch.slots,
-            "items_a_person": batch.items_a_person,
-            "packets": batch.packet_count,
-            "language": batch.language,
-            "words": batch.words,
-            "screened_out": batch.annotators.filter(stage=Annotator.Stage.SCREENED_OUT).count(),
-            "surplus": batch.judgments.filter(status=Judgment.Status.SURPLUS).count(),
-            "late": batch.judgments.filter(status=Judgment.Status.LATE).count(),
-            "rules": asdict(batch.rules),
-            "checks": batch.checks,
-            "consent": batch.consent,
-            "empty_outputs": batch.empty,
-            "experts": batch.experts,
-            "revised": batch.judgments.exclude(earlier=[]).count() if batch.experts else None,
-            "growth": [{k: v for k, v in entry.items() if k != "by"} for entry in batch.growth],
-            "follows": batch.follows,
-            "about": batch.about,
-            "people": facts(batch),
-        },
     )
+    return recorded(study, batch)
 
 
 def pooled_study(found: Sequence[Batch | ImportedRatings]) -> Study:
@@ -109,20 +82,7 @@ def _scoring(batch: Batch) -> Scoring:
     counted, closed = records.counted(batch), batch.state == Batch.State.CLOSED
     return replace(
         drafted_scoring(batch),
-        planned=_planned(batch),
+        planned=records.sources_by_system(batch),
         interim=counted < batch.slots and not closed,
         closed_at=(counted, batch.slots) if counted < batch.slots and closed else None,
     )
-
-
-def _planned(batch: Batch) -> dict[str, int]:
-    """For each system, the sources for which it wrote something to rate. It may lack some."""
-    seen: dict[str, set[int]] = {system: set() for system in batch.systems}
-    items = batch.items.filter(source__isnull=False).values_list("source_id", "systems", "rivals")
-    for source, systems, rivals in items.iterator():
-        for system in (*systems, *rivals):
-            seen[system].add(source)
-    for source, ties in batch.sources.exclude(ties=[]).values_list("pk", "ties").iterator():
-        for system in (system for _, *pair in ties for system in pair):
-            seen[system].add(source)
-    return {system: len(sources) for system, sources in seen.items()}

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from evalsite.results.views import pages
+from evalsite.results.views import pages, upload
 
 app_name = "results"
 urlpatterns = [
@@ -11,5 +11,5 @@ urlpatterns = [
     path("batch/<int:pk>/with/<str:others>/<str:file>", pages.together),
     path("imported/<int:pk>/", pages.imported, name="imported"),
     path("imported/<int:pk>/<str:file>", pages.imported, name="imported_file"),
-    path("import/", pages.upload, name="import"),
+    path("import/", upload.upload, name="import"),
 ]

@@ -1,14 +1,18 @@
-"""The plans of early imports name no method for the intervals, which were plain percentiles."""
+"""The plans of early imports name no method for the intervals, which were plain percentiles, and
+their questionnaires are in the first format."""
 
 import json
 
 from django.db import migrations
+
+from evalsite.protocol.first_format import upgraded
 
 
 def complete_plans(apps, schema_editor):
     imports = apps.get_model("results", "ImportedRatings")._base_manager
     for pk, text in list(imports.values_list("pk", "scoring")):
         scoring = json.loads(text)
+        scoring["questionnaire"] = upgraded(scoring["questionnaire"])
         for key in ("plan", "frozen_plan", "default_plan"):
             if scoring.get(key) is not None:
                 scoring[key].setdefault("intervals", "percentile")

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, StrictBool
 from evalsite.core.validation import Count, Model, Text, up_to, within
 from evalsite.core.wording import listed
 from evalsite.corpora.files import Settings
+from evalsite.protocol.first_format import upgraded
 from evalsite.protocol.plan import Plan
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.protocol.stored import upgraded
 
 VERSION = 2
 

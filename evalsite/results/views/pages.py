@@ -2,14 +2,12 @@
 
 import re
 import tempfile
-from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
-from evalsite.core import bulk
 from evalsite.core.admin_pages import (
     admin_page,
     admin_view,
@@ -18,27 +16,19 @@ from evalsite.core.admin_pages import (
     errors_as_messages,
     errors_on,
 )
-from evalsite.core.column_picker import keeps_files
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
-from evalsite.core.names import clean_name
-from evalsite.core.wording import amount
-from evalsite.jobs import errands
 from evalsite.results.batches import batch_study, pooled_study
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
-from evalsite.results.forms.column_mapping import RatingsPicker
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.forms.pooling import TogetherForm
-from evalsite.results.forms.upload import ImportForm
-from evalsite.results.imports.files import read_study
-from evalsite.results.imports.storage import import_ratings, imported_study
+from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.stored_judges import Rated
 from evalsite.results.study import RECORDS, Study
 from evalsite.results.views.context import DOWNLOADS, page_context
 from evalsite.studies.models import Batch
-from evalsite.studies.questionnaires import find_questionnaire
 
 
 @admin_view(Role.VIEWER)
@@ -75,34 +65,6 @@ def together(request: HttpRequest, pk: int, others: str, file: str = "") -> Http
 def imported(request: HttpRequest, pk: int, file: str = "") -> HttpResponseBase:
     study = imported_study(found := get_object_or_404(ImportedRatings, pk=pk))
     return study_file(request, study, file) if file else _page(request, study, found)
-
-
-@admin_view(Role.RESEARCHER)
-@keeps_files
-def upload(request: HttpRequest) -> HttpResponse:
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
-    picker = None
-    if form.is_valid():
-        with errors_on(form):
-            data = form.cleaned_data
-            asked = find_questionnaire(data["questionnaire"]) if data["questionnaire"] else None
-            if data["mapping"] or data["spans"]:
-                others = {"mapping": data["mapping"], "spans": data["spans"]}
-                study = read_study(data["file"], questionnaire=asked, **others)
-            else:
-                picker = RatingsPicker(data["file"], request.POST, asked)
-                study = picker.study()
-            name = clean_name(data["name"] or Path(study.name).stem)
-            size = sum(1 for _ in study.judgments())
-            bulk.check_free(ImportedRatings, name)
-            return errands.run(
-                request,
-                lambda: (import_ratings(name=name, study=study), f"Stored {amount(size, 'row')}."),
-                title=f"Import the ratings {name}",
-                size=size,
-            )
-    context = {"form": form, "picker": picker and picker.context()}
-    return admin_page(request, "results/import.html", "Import ratings", **context)
 
 
 def _page(request: HttpRequest, study: Study, rated: Rated | None) -> HttpResponse:

@@ -31,7 +31,7 @@ from tests.support.questionnaires import own
 pytestmark = pytest.mark.django_db
 
 
-def test_the_downloads_hold_every_answer_and_count_the_grounds_apart(admin_client):
+def test_the_downloads_hold_every_answer_but_those_of_people_who_withdrew(admin_client):
     batch = on_prolific(records(2), items_a_person=4, raters=1, rules=Rules(gold_every=2))
     finish(join(batch, 0), wrong)
     for n in (1, 2):
@@ -51,16 +51,19 @@ def test_the_downloads_hold_every_answer_and_count_the_grounds_apart(admin_clien
         return admin_client.get(f"/admin/results/batch/{batch.pk}/{name}").getvalue()
 
     bundle = zipfile.ZipFile(io.BytesIO(download("bundle.zip")))
-    stored = Counter(batch.judgments.values_list("status", flat=True))
+    kept = batch.judgments.exclude(annotator__ground="withdrawal")
+    stored = Counter(kept.values_list("status", flat=True))
     assert set(stored) == {"counted", "excluded", "surplus", "late", "report", "practice", "gold"}
     for table in (download("answers.csv"), bundle.read("answers.csv")):
         rows = list(csv.DictReader(io.StringIO(table.decode("utf-8-sig"))))
         assert Counter(row["status"] for row in rows) == stored + Counter(corrected=1)
-        assert {row["ground"] for row in rows} == {"", "checks", "withdrawal", "researcher"}
-    assert (
-        "We excluded 16 judgments by 4 annotators: 1 who failed the checks, 2 who withdrew, and 1 "
-        "by our own decision."
-    ) in bundle.read("methods.txt").decode()
+        assert {row["ground"] for row in rows} == {"", "checks", "researcher"}
+    withdrew = [str(person) for person in batch.annotators.filter(ground="withdrawal")]
+    assert len(withdrew) == 2
+    for file in (download("judgments.csv"), *map(bundle.read, bundle.namelist())):
+        assert not any(name in file.decode() for name in withdrew)
+    methods = bundle.read("methods.txt").decode()
+    assert "We excluded 8 judgments by 2 annotators: 1 who failed the checks" in methods
 
 
 def test_a_question_with_the_name_of_a_column_loses_neither():
