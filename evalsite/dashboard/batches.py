@@ -82,7 +82,7 @@ class BatchAdmin(PageAdmin):
             "budget": costs,
             "places": places(batch, recruitment),
             "shortfall": batch.slots - batch.counted,
-            **_holders(batch),
+            **_activity(batch),
             "uncounted": dict(uncounted.values_list("status").annotate(Count("pk"))),
             "reports": reports.select_related("item__source", "annotator")[:20],
             "invitations": batch.invitations.select_related("annotator"),
@@ -106,9 +106,9 @@ def _as_launched(settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield str(field.label or pretty_name(name)), value
 
 
-def _holders(batch: Batch) -> dict[str, int]:
+def _activity(batch: Batch) -> dict[str, int]:
     now = timezone.now()
-    if batch.experts:  # They hold their places without being at work.
+    if batch.experts:  # They have no reservation, so recent activity stands for it.
         recent = batch.annotators.filter(item__isnull=False, shown_at__gt=now - batch.reservation)
         return {"active": recent.count(), "silent": 0}
     return batch.annotators.aggregate(

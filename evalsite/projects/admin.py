@@ -41,7 +41,7 @@ class LoginAdmin(auth_admin.UserAdmin, ModelAdmin):
         return super().get_queryset(request).prefetch_related("memberships__project")
 
     def get_object(self, request: HttpRequest, *args: Any, **options: Any) -> User | None:
-        """Django looks first and refuses later, which tells who has a login."""
+        """Django would look the login up before it checks rights, and so reveal which exist."""
         if not request.user.is_superuser:
             raise PermissionDenied
         return super().get_object(request, *args, **options)

@@ -9,13 +9,14 @@ from evalsite.core.models import Role
 
 
 def rights(request: Any) -> dict[str, Any]:
-    """Templates put what is not for viewers under `may.work`, or under `may.own`."""
+    """For templates: `may.view`, `may.work` and `may.own` say whether the visitor is at least a
+    viewer, a researcher or an owner."""
     roles = {"view": Role.VIEWER, "work": Role.RESEARCHER, "own": Role.OWNER}
     return {"may": {verb: has_role(request, role) for verb, role in roles.items()}}
 
 
 def subheader(request: Any) -> str:
-    """Somebody with one project is not told of projects."""
+    """The project's name, shown only to somebody who is in several."""
     return request.project.name if len(getattr(request, "roles", ())) > 1 else ""
 
 

@@ -24,8 +24,9 @@ class Refusal(HttpResponse):
 class ProjectMiddleware:
     """Sets `request.roles` for all the visitor's projects, and `project` and `role` for one.
 
-    That is the one in their cookie. But an address that names an object is also tried in their
-    others, so that a colleague's link works. Views find their object before they change anything.
+    A request runs in the project that their cookie names. If a URL with an object's id is refused
+    there, it is tried in their other projects, so that a colleague's link works. Retrying is safe
+    because views look their object up before they change anything.
     """
 
     def __init__(self, respond: Callable[[Any], Any]) -> None:

@@ -138,5 +138,5 @@ def change_project(request: Any, pk: int) -> HttpResponse:
 
 @admin.site.admin_view
 def no_shortcut(request: Any, **_: str) -> HttpResponse:
-    """In place of Django's redirect to any object's page, which looks past the scope."""
+    """Replaces Django's redirect to any object's page, which ignores the project scope."""
     raise Http404

@@ -53,8 +53,8 @@ def budget(batch: Batch, recruitment: Recruitment) -> Budget:
 
 @dataclass(frozen=True)
 class Places:
-    """The study has `now` places, and lacks `missing`. `spare` ones allow for exclusions among the
-    people who take those. `wanted` is the number of newcomers for whom there is work."""
+    """`wanted` is the number of newcomers for whom there is work. The study has `now` places and
+    needs `missing` more for certain. `spare` is a margin for newcomers who will be excluded."""
 
     wanted: int
     now: int

@@ -1,4 +1,4 @@
-"""Forgetting who somebody is, in all of a project's batches, and not letting them in again.
+"""Erasing a platform id or an invitation's label from a project, and refusing it from then on.
 
 All that remains of the id is a keyed hash, which points to no batch and no annotator.
 """
@@ -29,7 +29,7 @@ def id_of(annotator: Annotator) -> str:
 
 
 def batches_with(project: int, who: str) -> list[Batch]:
-    return _batches(*_traces(project, who))
+    return _batches(*_find_records(project, who))
 
 
 def erased(project: int | None, ids: list[str]) -> list[str]:
@@ -52,7 +52,7 @@ def erase(project: int, who: str) -> list[Batch]:
     could tell the pseudonym by them.
     """
     lock(Batch.objects.filter(project=project).order_by("pk"))
-    participants, invitations = _traces(project, who)
+    participants, invitations = _find_records(project, who)
     if not (batches := _batches(participants, invitations)):
         return []
     Erased.objects.get_or_create(project_id=project, digest=_digest(project, who))
@@ -68,12 +68,12 @@ def erase(project: int, who: str) -> list[Batch]:
     return batches
 
 
-def _traces(project: int, who: str) -> tuple[list[int], list[int]]:
+def _find_records(project: int, who: str) -> tuple[list[int], list[int]]:
     """The keys of the participants and of the invitations with this id, in any letter case."""
 
     def matching(model: type[Participant | Invitation], field: str) -> list[int]:
         rows = model.objects.filter(batch__project=project).values_list("pk", field)
-        return [pk for pk, text in rows if text and _plain(text) == _plain(who)]
+        return [pk for pk, text in rows if text and _normalized(text) == _normalized(who)]
 
     return matching(Participant, "participant_id"), matching(Invitation, "label")
 
@@ -85,8 +85,8 @@ def _batches(participants: list[int], invitations: list[int]) -> list[Batch]:
 
 
 def _digest(project: int | None, who: str) -> str:
-    return secret_for("erased", project, _plain(who))
+    return secret_for("erased", project, _normalized(who))
 
 
-def _plain(who: str) -> str:
+def _normalized(who: str) -> str:
     return who.strip().casefold()

@@ -14,11 +14,12 @@ from evalsite.recruiting import demographics
 from evalsite.recruiting.budget import budget
 from evalsite.studies.models import Annotator, Batch, ExclusionReason
 
-# Where people come and go as they like, a page that is open for longer was left open.
+# In seconds. Unpaid people come and go, so a page that took longer was probably just left open.
 LONGEST_PAGE = 600.0
 
 
 def facts(batch: Batch) -> dict[str, Any]:
+    """What the methods text and the checklist print, derived from the batch as it is now."""
     recruitment, stated = batch.recruitment, Statements.read(batch.statements)
     offered = budget(batch, recruitment).reward if recruitment.on_platform else None
     reward = offered if stated.reward is None else stated.reward

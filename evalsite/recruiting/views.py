@@ -96,7 +96,8 @@ def _from_platform(
     def find() -> Annotator | None:
         if (person := batch.participants.filter(participant_id=participant).first()) is None:
             return None
-        # A participant's id is no secret, so by itself it opens no session that has begun.
+        # A participant's id is no secret. Without the submission's id or the cookie, it resumes
+        # only a session in which nothing has been done yet.
         proved = person.submission_id == submission if submission else not person.annotator.step
         if not proved and person.annotator != remembered:
             raise AlreadyTookPart
@@ -134,7 +135,10 @@ def _enter(
     kept_out: Callable[[], str] | None = None,
     replacing: Annotator | None = None,
 ) -> HttpResponse:
-    """`kept_out` gives the key of the notice that turns this newcomer away, if there is one."""
+    """Redirect to the annotator whom `find` returns, or ask for consent and then `admit` one.
+
+    `kept_out` gives the key of the notice that turns this newcomer away, if there is one.
+    """
     batch, agreed = recruitment.batch, request.POST.get("consent") == "yes"
     with (
         write_lock() if agreed else nullcontext(),

@@ -32,7 +32,7 @@ def worker(queue: str) -> None:
 
 
 def stop_with_parent() -> None:
-    """The parent holds the other end of standard input, so even its kill -9 shows here."""
+    """Standard input is a pipe from the parent, so it ends even if the parent gets kill -9."""
     os.read(0, 1)
     os.killpg(0, signal.SIGKILL)
 

@@ -26,8 +26,8 @@ def test_a_batchs_link_and_progress_come_first_and_the_link_is_copied(
     browser, live_server, transactional_db, admin_client
 ):
     batch = make_batch()
-    options = {"viewport": {"width": 390, "height": 800}, "permissions": ["clipboard-read"]}
-    with browser.new_context(**options) as context:
+    with browser.new_context(viewport={"width": 390, "height": 800}) as context:
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
         session = admin_client.cookies["sessionid"].value
         context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
         page = context.new_page()
