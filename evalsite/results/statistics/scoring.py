@@ -44,6 +44,8 @@ class StoredScoring(Model):
     closed_at: tuple[Count, Count] | None = None
     system_settings: dict[Text, Settings] = Field(default_factory=dict)
     judges: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
+    document: Text = ""
+    budget: Count | None = None
 
     def scoring(self) -> "Scoring":
         return Scoring(**{name: value for name, value in self if name != "version"})
@@ -59,7 +61,8 @@ class Scoring:
     their plan is changed they keep the `default_plan` that they came with. A batch that was closed
     unfinished has `closed_at`: the judgments that it had, and those that were planned. Where models
     rated in place of people, `judges` has their names, each with the systems to which it is
-    partial.
+    partial. `document` names the column that groups sources into documents, which are then
+    resampled whole. With a `budget` of judgments, not every system is rated on every source.
     """
 
     questionnaire: Questionnaire
@@ -77,6 +80,8 @@ class Scoring:
     closed_at: tuple[int, int] | None = None
     system_settings: Mapping[str, Settings] = field(default_factory=dict)
     judges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    document: str = ""
+    budget: int | None = None
 
     @property
     def departure(self) -> str:
