@@ -20,6 +20,8 @@ class ImportedRatings(StagedInProject):
     scoring = models.TextField()
     text_columns = models.JSONField()
     details = models.JSONField()
+    # What an uploaded bundle said about its design and exclusions, as an `imports.record.Record`.
+    record = models.JSONField(default=dict)
     count = models.PositiveIntegerField("rows")
     created_at = models.DateTimeField("imported at", auto_now_add=True)
 

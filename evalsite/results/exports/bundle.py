@@ -1,12 +1,11 @@
 """A zip with all that a reviewer needs to recompute a study's tables."""
 
-import csv
-import io
 import json
 import platform
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import islice
 from typing import IO, Any, Literal
 
 from evalsite.core import tables, validation
@@ -20,8 +19,9 @@ from evalsite.results.statistics.scoring import StoredScoring
 from evalsite.results.statistics.table import Row, Table
 from evalsite.results.study import Study, text_columns
 
-VERSION = 2
-MANIFEST, JUDGES = "manifest.json", "judge_answers.csv"
+VERSION = 3
+MANIFEST, JUDGES, EXCLUSIONS = "manifest.json", "judge_answers.csv", "exclusions.csv"
+WORDING, STUDY_FILE = "wording.json", "study.toml"
 EXCLUSION_COLUMNS = ("annotator", "excluded", "reason", "by", "at", "ground")
 
 
@@ -33,6 +33,7 @@ class Manifest(validation.Model):
     scoring: StoredScoring
     resamples: validation.Count
     design: dict[str, Any]
+    notes: list[validation.Text] = []
     versions: dict[str, str]
 
 
@@ -50,7 +51,7 @@ def write_bundle(study: Study, file: IO[bytes]) -> None:
         rated = (dict(zip(columns, key, strict=True)) | row for key, row in report.texts.items())
         items = study.items() if study.items else rated
         add("items.csv", Table([*columns, *study.text_columns], items))
-        add("exclusions.csv", Table(EXCLUSION_COLUMNS, study.exclusions()))
+        add(EXCLUSIONS, Table(EXCLUSION_COLUMNS, study.exclusions()))
         if report.judges:
             add(JUDGES, judges_file(report.judges, study.scoring.questionnaire))
         if study.answers:
@@ -65,11 +66,8 @@ def write_bundle(study: Study, file: IO[bytes]) -> None:
         archive.writestr("tables/systems.tex", latex.latex(report))
         archive.writestr("tables/systems.md", paper_table.markdown(report))
         archive.writestr("methods.txt", methods_paragraph(study, report) + "\n")
-        archive.writestr("wording.json", _json(study.scoring.questionnaire.to_data()))
-        for path, text in checklist.files(study):
+        for path, text in _documents(study):
             archive.writestr(path, text)
-        if study.study_file:
-            archive.writestr("study.toml", study.study_file)
         archive.writestr(MANIFEST, _json(_manifest(study)))
 
 
@@ -83,22 +81,38 @@ def _manifest(study: Study) -> dict[str, Any]:
         "scoring": json.loads(study.scoring.to_json()),
         "resamples": RESAMPLES,
         "design": study.design,
+        "notes": list(study.notes),
         "versions": {"evalsite": own_version(), **packages, "python": platform.python_version()},
     }
 
 
+def _documents(study: Study) -> Iterator[tuple[str, str]]:
+    """What people were shown and how the study was set up. Each batch of a pool has a folder."""
+    yield WORDING, _json(study.scoring.questionnaire.to_data())
+    yield from checklist.files(study)
+    if study.study_file:
+        yield STUDY_FILE, study.study_file
+    for number, part in enumerate(study.parts, 1):
+        yield from ((part_folder(number) + path, text) for path, text in _documents(part))
+
+
+def part_folder(number: int) -> str:
+    return f"batches/{number}/"
+
+
 def _copied(rows: Iterable[Row], columns: Sequence[str], file: IO[bytes]) -> Iterator[Row]:
-    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    for row in rows:
-        writer.writerow(row | {"excluded": int(row["excluded"])})
-        yield row
-    text.detach()
+    """Passes the rows on, and writes them to the file as it goes."""
+    header = as_csv(Table(columns, ()))
+    file.write(header.encode())
+    remaining = iter(rows)
+    while piece := list(islice(remaining, 2000)):
+        written = (row | {"excluded": int(row["excluded"])} for row in piece)
+        file.write(as_csv(Table(columns, written)).removeprefix(header).encode())
+        yield from piece
 
 
 def as_csv(table: Table) -> str:
-    return "".join(tables.csv_lines(table.columns, table.rows, escape=False))
+    return "".join(tables.csv_lines(table.columns, table.rows))
 
 
 def _json(data: Any) -> str:

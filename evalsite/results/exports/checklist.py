@@ -1,20 +1,22 @@
 """Section D of the ACL's Responsible NLP checklist, as sentences and as files of the bundle."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from evalsite.core.wording import amount, listed
+from evalsite.protocol.people import About
 from evalsite.protocol.questionnaire import Example, Questionnaire
+from evalsite.results.exports.design import Design, People, Totals, design_of
 from evalsite.results.study import Study
 
-Facts = Mapping[str, Any]
-
 WAYS = {
-    "open": "Annotators came by a link that was open to anybody who had it.",
-    "invitations": "Annotators were invited personally.",
-    "prolific": "Annotators were recruited on Prolific.",
-    "platform": "Annotators were recruited on a crowdsourcing platform.",
+    "open": "came by a link that was open to anybody who had it",
+    "invitations": "were invited personally",
+    "prolific": "were recruited on Prolific",
+    "platform": "were recruited on a crowdsourcing platform",
 }
+OUTDATED = (
+    "The totals of the platform's export describe people who no longer count. Upload it again."
+)
 UNKNOWN = {
     "D1": "The instructions are not recorded.",
     "D2": "What annotators were paid is not recorded.",
@@ -33,102 +35,109 @@ TOPICS = {
 
 def answers(study: Study) -> dict[str, list[str]]:
     """By item of the checklist, what a batch of real people has on record."""
-    facts = study.design.get("people")
-    if not facts or study.scoring.simulated:
+    design = design_of(study)
+    if not design or not design.people or study.scoring.simulated:
         return {}
+    people = design.people
     return {
-        "D1": list(_instructions(study)),
-        "D2": [*_recruitment(facts), *_pay(facts)],
-        "D3": ["Everybody agreed to a consent text before they saw any item."],
-        "D4": [_sentence(facts["ethics"])] if facts["ethics"].strip() else [],
-        "D5": list(characteristics(facts["asked"], facts["from_platform"])),
+        "D1": [_instructions(study.scoring.questionnaire, design)],
+        "D2": [*_recruitment(people), *_pay(people)],
+        "D3": ["Nobody saw an item until they had agreed to a consent text."],
+        "D4": [_sentence(people.ethics)] if people.ethics.strip() else [],
+        "D5": list(_characteristics(people)),
     }
 
 
 def items(study: Study) -> list[tuple[str, str, str]]:
     """Each item's heading, its answer, and a sentence on what the answer lacks."""
-    found = answers(study)
-    unpaid = bool(found) and study.design["people"]["reward"] is None
-    return [
-        (f"{key}. {TOPICS[key]}", " ".join(said), UNKNOWN[key] if lacking else "")
-        for key, said in found.items()
-        for lacking in [not said or (key == "D2" and unpaid)]
-    ]
+    found, design = answers(study), design_of(study)
+    if not (found and design and design.people):
+        return []
+    lacking = {key: "" if said else UNKNOWN[key] for key, said in found.items()}
+    lacking["D2"] = UNKNOWN["D2"] if design.people.reward is None else ""
+    if design.people.from_platform_outdated:
+        lacking["D5"] = OUTDATED
+    return [(f"{key}. {TOPICS[key]}", " ".join(said), lacking[key]) for key, said in found.items()]
 
 
 def files(study: Study) -> Iterator[tuple[str, str]]:
-    """The paths in the bundle, and their texts. Each batch of a pool has a folder."""
-    for number, part in enumerate(study.parts, 1):
-        own = [*files(part), *([("study.toml", part.study_file)] if part.study_file else [])]
-        yield from ((f"batches/{number}/{path}", text) for path, text in own)
-    if found := items(study):
-        sections = (f"## {head}\n\n{f'{said} {lack}'.strip()}" for head, said, lack in found)
-        intro = (
-            f"# Responsible NLP checklist, section D: {study.name}\n\nThe full texts are in "
-            "instructions.md and consent.md."
-        )
-        yield "checklist.md", "\n\n".join([intro, *sections]) + "\n"
-        yield "instructions.md", "\n\n".join(filter(None, _full_text(study))) + "\n"
-        yield "consent.md", study.design["consent"] + "\n"
+    """The names in the bundle, and their texts."""
+    found, design = items(study), design_of(study)
+    if not (found and design):
+        return
+    sections = (f"## {head}\n\n{f'{said} {lack}'.strip()}" for head, said, lack in found)
+    intro = (
+        f"# Responsible NLP checklist, section D: {study.name}\n\nThe full texts are in "
+        "instructions.md and consent.md."
+    )
+    yield "checklist.md", "\n\n".join([intro, *sections]) + "\n"
+    full_text = _full_text(study.scoring.questionnaire, About.read(design.about))
+    yield "instructions.md", "\n\n".join(filter(None, full_text)) + "\n"
+    yield "consent.md", design.consent + "\n"
 
 
-def characteristics(asked: list[Facts], from_platform: list[Facts]) -> Iterator[str]:
-    for origin, some in (("their own answers", asked), ("the platform's records", from_platform)):
-        if some and some[0]["people"]:
-            people = amount(some[0]["people"], "annotator")
-            topics = "; ".join(f"“{each['topic']}”: {_groups(each)}" for each in some)
-            yield f"Of {people} whose judgments counted, by {origin}: {topics}."
-    if any(each["people"] for each in (*asked, *from_platform)):
+def _characteristics(people: People) -> Iterator[str]:
+    origins = {"their own answers": people.asked, "the platform's records": people.from_platform}
+    for origin, some in origins.items():
+        if some and some[0].people:
+            who = amount(some[0].people, "annotator")
+            topics = "; ".join(f"“{each.topic}”: {_groups(each)}" for each in some)
+            yield f"Of {who} whose judgments counted, by {origin}: {topics}."
+    if any(each.people for each in (*people.asked, *people.from_platform)):
         yield "No group of fewer than five people is reported."
 
 
-def _groups(totals: Facts) -> str:
-    groups = (
-        f"{group['value']} ({'at least ' if group['at_least'] else ''}{group['people']:,})"
-        for group in totals["groups"]
-    )
+def _groups(totals: Totals) -> str:
+    groups = (f"{g.value} ({'at least ' if g.at_least else ''}{g.people:,})" for g in totals.groups)
     return ", ".join(groups) or "too few to report"
 
 
-def _instructions(study: Study) -> Iterator[str]:
-    asked, practice = study.scoring.questionnaire, study.design["checks"]["practice"]
-    read = ["written instructions"] if asked.instructions.strip() else []
-    read += [amount(len(asked.examples), "worked example")] if asked.examples else []
-    read += [f"{amount(practice, 'practice item')} with feedback"] if practice else []
-    yield (
-        f"Annotators began with {listed(read)}."
-        if read
-        else "Annotators had no instructions but the questions."
-    )
+def _instructions(asked: Questionnaire, design: Design) -> str:
+    parts = ["written instructions"] if asked.instructions.strip() else []
+    if asked.examples:
+        parts.append(amount(len(asked.examples), "worked example"))
+    if design.checks.practice:
+        parts.append(f"{amount(design.checks.practice, 'practice item')} with feedback")
+    if not parts:
+        return "The task had no instructions but the questions."
+    return f"The task began with {listed(parts)}."
 
 
-def _recruitment(facts: Facts) -> Iterator[str]:
-    yield WAYS[facts["way"]]
-    if facts["invited"] and facts["way"] != "invitations":
-        yield f"Besides, {amount(facts['invited'], 'annotator')} came by personal invitation."
-    if facts["recruited"].strip():
-        yield _sentence(facts["recruited"])
-    if facts["kept_out"] and facts["way"] != "open":
-        earlier = listed(f"“{name}”" for name in facts["kept_out"])
-        yield f"People who were known to have taken part in {earlier} were turned away."
+def _recruitment(people: People) -> Iterator[str]:
+    came = {way: count for way, count in people.came.items() if count}
+    if len(came) == 1:
+        yield f"Annotators {WAYS[next(iter(came))]}."
+    elif came:
+        ways = (
+            f"{count:,} {WAYS[way].replace('were', 'was') if count == 1 else WAYS[way]}"
+            for way, count in came.items()
+        )
+        yield f"Of the annotators, {listed(ways)}."
+    if people.recruited.strip():
+        yield _sentence(people.recruited)
+    if people.kept_out and came and "open" not in came:
+        earlier = listed(f"“{name}”" for name in people.kept_out)
+        yield f"People who were known to have taken part in {earlier} were not admitted."
 
 
-def _pay(facts: Facts) -> Iterator[str]:
-    reward, seconds, sign = facts["reward"], facts["median_seconds"], facts["currency"]
+def _pay(people: People) -> Iterator[str]:
+    reward, seconds, sign = people.reward, people.median_seconds, people.currency
     if reward == 0:
-        yield "They were not paid for this task."
-    elif reward:
-        did = "was paid" if facts["reward_stated"] else "was offered"
+        yield "Annotators were not paid for this task."
+    elif reward and people.finished:
+        did = "was paid" if people.reward_stated else "was offered"
         yield f"Whoever finished {did} {sign}{reward:,.2f}, whether or not their answers counted."
+    elif reward:
+        yield f"The reward for finishing was {sign}{reward:,.2f}, and nobody finished."
     if seconds:
         span = (
             "from consent to the last answer"
-            if facts["whole_session"]
+            if people.whole_session
             else "on the items, with no page counted as over ten minutes"
         )
         hourly = f", which makes {sign}{reward * 3600 / seconds:,.2f} an hour" if reward else ""
         yield (
-            f"The {facts['finished']:,} who finished took a median of {seconds / 60:,.1f} minutes "
+            f"The {people.finished:,} who finished took a median of {seconds / 60:,.1f} minutes "
             f"{span}{hourly}."
         )
 
@@ -138,8 +147,7 @@ def _sentence(text: str) -> str:
     return text if text[-1] in ".!?。" else f"{text}."
 
 
-def _full_text(study: Study) -> Iterator[str]:
-    asked = study.scoring.questionnaire
+def _full_text(asked: Questionnaire, about: About) -> Iterator[str]:
     yield from (f"# {asked.title}", asked.instructions, "## Questions")
     for question in asked.questions:
         yield f"**{question.text}** ({question.summary()})"
@@ -147,10 +155,9 @@ def _full_text(study: Study) -> Iterator[str]:
     for number, example in enumerate(asked.examples, 1):
         yield f"## Example {number}"
         yield from _example(example, asked)
-    if about := study.design["about"]:
-        yield f"## Optional questions about the annotator, {about['when']} rating"
-        for each in about["questions"]:
-            yield f"**{each['text']}** ({'; '.join(o['label'] for o in each['answers'])})"
+    if about.questions:
+        yield f"## Optional questions about the annotator, {about.when} rating"
+        yield from (f"**{each.text}** ({each.summary()})" for each in about.questions)
 
 
 def _example(example: Example, asked: Questionnaire) -> Iterator[str]:

@@ -12,6 +12,7 @@ from evalsite.corpora.system_settings import describe_settings
 from evalsite.protocol.columns import VIEW
 from evalsite.protocol.measures import Measure
 from evalsite.results.exports import checklist, procedure
+from evalsite.results.exports.design import Design, design_of
 from evalsite.results.exports.paper_table import caveat_sentences, resampled
 from evalsite.results.statistics.answer_tables import STATISTICS
 from evalsite.results.statistics.bootstrap import RESAMPLES
@@ -22,15 +23,15 @@ from evalsite.results.study import Study
 GROUNDS = {
     "checks": "{} who failed the checks",
     "withdrawal": "{} who withdrew",
-    "researcher": "and {} by our own decision",
+    "researcher": "{} by our own decision",
 }
 
 
 def methods_paragraph(study: Study, report: Report) -> str:
-    parts = (
-        *(_collection(study, report), _conduct(study, report), _left_out(study, report)),
-        *(_scores(report), _tests(report), _agreement(report), _judges(report)),
-    )
+    parts = [_collection(study, report), _conduct(study, report), _left_out(study, report)]
+    if len(report.ratings):
+        parts += [_scores(report), _tests(report), _agreement(report)]
+    parts.append(_judges(report))
     sentences = [*caveat_sentences(report), *(sentence for part in parts for sentence in part)]
     if study.scoring.simulated:
         sentences[0] = "These ratings are simulated: no person gave them."
@@ -57,41 +58,53 @@ def _collection(study: Study, report: Report) -> Iterator[str]:
             prompted = " by a prompt" if "prompt" in settings else ""
             yield f"The outputs of {system} were made{prompted} with these settings: {words}."
     yield from study.notes
-    yield from procedure.plan(study)
-    if shown := [column for column in study.scoring.questionnaire.shown if column != VIEW]:
-        yield f"The screen also showed each source's {' and '.join(shown)}."
-    for question in study.scoring.questionnaire.questions:
-        yield f"They answered “{question.text or question.name}” ({question.summary()})."
+    if design := design_of(study):
+        yield from procedure.plan(design)
+    yield from procedure.workload(report)
+    asked = study.scoring.questionnaire
+    if shown := [column for column in asked.shown if column != VIEW]:
+        yield f"The screen also showed each source's {listed(shown)}."
+    for question in asked.questions:
+        start = "One question was" if asked.questions[1:] else "The question was"
+        when = f", asked only when {asked.condition(question)}" if question.when else ""
+        yield f"{start} “{question.text or question.name}” ({question.summary()}){when}."
 
 
 def _conduct(study: Study, report: Report) -> Iterator[str]:
     """How people were found and checked. A pool says that, and the plan, for each batch."""
     yield from (sentence for said in checklist.answers(study).values() for sentence in said)
-    yield from _quality(study, report)
-    for part in (part for part in study.parts if part.design):
-        yield f"The batch “{part.name}” ran as follows."
-        yield from procedure.plan(part)
+    if design := design_of(study):
+        yield from _quality(design, report)
+    for part in study.parts:
+        if design := design_of(part):
+            yield f"The batch “{part.name}” ran as follows."
+            yield from procedure.plan(design)
         yield from _conduct(part, report)
 
 
-def _quality(study: Study, report: Report) -> Iterator[str]:
-    if rules := study.design.get("rules"):
-        checks = study.design["checks"]
-        if checks["qualification"]:
-            yield (
-                f"Annotators first had to get {rules['qualification_accuracy']:.0%} of "
-                f"{amount(checks['qualification'], 'test item')} right; "
-                f"{study.design['screened_out']:,} did not."
-            )
-        grounds = {
-            f"missed at least {amount(rules['gold_misses'], 'gold item')} and got under "
-            f"{rules['gold_accuracy']:.0%} of them right": checks["gold"],
-            f"gave most answers in under {rules['min_seconds']:g} seconds": rules["exclude_fast"],
-            "gave one constant answer": rules["exclude_constant"],
-        }
-        if applied := [ground for ground, applies in grounds.items() if applies]:
-            did = "marked for exclusion" if report.include_excluded else "excluded"
-            yield f"Rules fixed at launch {did} anyone who {', or '.join(applied)}."
+def _quality(design: Design, report: Report) -> Iterator[str]:
+    rules, checks = design.rules, design.checks
+    if checks.qualification:
+        failed = "" if design.screened_out is None else f"; {design.screened_out:,} did not"
+        yield (
+            f"Annotators first had to get {rules.qualification_accuracy:.0%} of "
+            f"{amount(checks.qualification, 'test item')} right{failed}."
+        )
+    fewest, most = design.gold_seen or (0, 0)
+    if most:
+        seen = f"{'' if fewest == most else f'{fewest} to '}{amount(most, 'gold item')}"
+        if most < rules.gold_misses:
+            seen += f", too few for the rule that excludes after {rules.gold_misses} misses"
+        yield f"Each annotator who counts answered {seen}."
+    grounds = {
+        f"missed at least {amount(rules.gold_misses, 'gold item')} and got under "
+        f"{rules.gold_accuracy:.0%} of them right": most >= rules.gold_misses,
+        f"gave most answers in under {rules.min_seconds:g} seconds": rules.exclude_fast,
+        "gave one constant answer": rules.exclude_constant,
+    }
+    if applied := [ground for ground, applies in grounds.items() if applies]:
+        did = "marked for exclusion" if report.include_excluded else "excluded"
+        yield f"Rules fixed at launch {did} anyone who {', or '.join(applied)}."
 
 
 def _left_out(study: Study, report: Report) -> Iterator[str]:
@@ -102,14 +115,19 @@ def _left_out(study: Study, report: Report) -> Iterator[str]:
     if report.excluded:
         last = {entry["annotator"]: entry["ground"] for entry in log}
         grounds = Counter(last.get(person) for person in people)
-        apart = ", ".join(words.format(grounds[ground]) for ground, words in GROUNDS.items())
+        apart = listed(words.format(grounds[g]) for g, words in GROUNDS.items() if grounds[g])
         which = f"{amount(report.excluded, 'judgment')} by {amount(len(people), 'annotator')}"
         did = f"We excluded {which}"
         if report.include_excluded:
             did = f"These figures also count the {which} that had been marked for exclusion"
-        yield f"{did}{f': {apart}' if log else ''}."
+        yield f"{did}{f': {apart}' if apart else ''}."
     else:
         yield "No judgment was excluded."
+    if withdrawn := study.design.get("withdrawn"):
+        yield (
+            f"Besides, {amount(withdrawn, 'person', 'people')} withdrew consent, and none of their "
+            "answers is used or shared."
+        )
     if decisions := sum(entry["ground"] == "researcher" for entry in log):
         yield f"We made {amount(decisions, 'decision')} on exclusion after launch."
     if surplus := study.design.get("surplus"):
@@ -120,7 +138,7 @@ def _left_out(study: Study, report: Report) -> Iterator[str]:
 
 def _scores(report: Report) -> Iterator[str]:
     plan, questionnaire = report.scoring.plan, report.scoring.questionnaire
-    views = 2 in report.ratings.premise
+    views = report.ratings.premise.max(initial=0) > 1
     defined = groupby(questionnaire.all_measures, lambda m: _definition(m, report, views=views))
     for what, measures in defined:
         titles = [f"“{measure.title}”" for measure in measures]
@@ -164,12 +182,16 @@ def _definition(measure: Measure, report: Report, *, views: bool) -> str:
         what = f"its {titles[whole]} divided by {report.by_system.bounds[whole][1]:g}"
     elif measure.statistic == "strength":
         what = "its Bradley-Terry log-strength, centred on 0, with a tie counting half"
+    elif measure.statistic == "best_worst":
+        what = "the times that it was chosen as best, less those as worst, over the times shown"
+    elif measure.answer:
+        what = "the mean over sources of the share of their answers that tick that box"
     elif measure.statistic == "wins":
         what = "the mean over its opponents of its share of wins, with ties left out"
     else:
         scores = "z-scores, standardized by annotator" if measure.statistic == "z" else "scores"
         mean = report.scoring.plan.mean if measure.views == "planned" else measure.views
-        apart = f"the {mean} mean of the two premises' mean {scores}"
+        apart = f"the {mean} mean of its premises' mean {scores}"
         weight = f", weighted by {measure.weight.replace('_', ' ')}," if measure.weight else ""
         own = apart if views and mean != "pooled" else f"each source's mean of its {scores}"
         what = f"the mean over sources{weight} of {own}"
@@ -182,7 +204,7 @@ def _tests(report: Report) -> Iterator[str]:
         smoothed = ", with half an imagined source at each end of a score's scale"
         yield (
             f"The 95% intervals come from {RESAMPLES:,} resamples (seed {plan.seed}) of a weighted "
-            f"bootstrap over {resampled(report)}{smoothed * tables.any_smoothed}."
+            f"bootstrap over {resampled(report)}{smoothed if tables.any_smoothed else ''}."
         )
     if tables.any_tested:
         shared = "" if report.scoring.questionnaire.pairwise else " on the sources that they share,"

@@ -1,37 +1,40 @@
 """Keeping ratings from elsewhere in the database."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
 from evalsite.jobs.runner import in_chunks
 from evalsite.results.exports.bundle import table_path
+from evalsite.results.imports.old_bundles import withdrawn_annotators
+from evalsite.results.imports.record import Record
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart
 from evalsite.results.statistics.ratings import collect
 from evalsite.results.statistics.scoring import Scoring
+from evalsite.results.statistics.table import Row
 from evalsite.results.stored_judges import MAX_ROWS, judges_of, new_judges
 from evalsite.results.study import Study
 from evalsite.studies.models import pseudonym
 
 PSEUDONYM = re.compile(r"([0-9]{1,3}-){0,3}A[0-9]{3,6}")
+MAX_TEXT = 500_000_000
 
 
 def import_ratings(*, name: str, study: Study) -> ImportedRatings:
     bulk.check_free(ImportedRatings, clean_name(name))
-    rows = list(study.judgments())
-    if len(rows) > MAX_ROWS:
-        raise InputError(
-            f"{study.name} has more than the admin's limit of {MAX_ROWS:,} rows. "
-            "Use the command `evalsite score`."
-        )
+    check_size(study)
     _check_tables(study)
-    # Numbered in the scorer's own order, so that each gets the same weights as in `score`.
-    people = collect(rows, study.scoring).annotators
-    pseudonyms = {person: pseudonym(number) for number, person in enumerate(people, 1)}
-    # Our own, by which a paper or a log names people, are kept. So are models' names.
-    if study.scoring.judges or all(map(PSEUDONYM.fullmatch, people)):
-        pseudonyms = {person: person for person in people}
+    study = _without_withdrawn(study)
+    rows = list(study.judgments())
+    pseudonyms = _pseudonyms(study, rows)
+    log = [
+        entry | {"annotator": pseudonyms[entry["annotator"]]}
+        for entry in study.exclusions()
+        if entry["annotator"] in pseudonyms
+    ]
     columns = [*study.judgment_columns, *study.text_columns]
     imported = ImportedRatings(
         name=clean_name(name),
@@ -39,6 +42,7 @@ def import_ratings(*, name: str, study: Study) -> ImportedRatings:
         text_columns=list(study.text_columns),
         details=list(study.details),
         count=len(rows),
+        record=Record.of(replace(study, exclusions=lambda: log)).model_dump(mode="json"),
     )
     kept = [
         {column: row.get(column) for column in columns}
@@ -51,6 +55,41 @@ def import_ratings(*, name: str, study: Study) -> ImportedRatings:
         bulk.write(ImportedRows, parts)
         bulk.write(JudgePart, answers)
     return imported
+
+
+def check_size(study: Study) -> None:
+    """Each stored row has its own copy of its item's texts."""
+    characters = 0
+    for count, row in enumerate(study.judgments(), 1):
+        characters += sum(len(c) + len(str(row.get(c))) for c in study.text_columns)
+        if count > MAX_ROWS or characters > MAX_TEXT:
+            limit = f"{MAX_ROWS:,} rows" if count > MAX_ROWS else f"{MAX_TEXT:,} characters of text"
+            raise InputError(
+                f"{study.name} has more than the admin's limit of {limit}. "
+                "Use the command `evalsite score`."
+            )
+
+
+def _without_withdrawn(study: Study) -> Study:
+    log = list(study.exclusions())
+    if not (gone := withdrawn_annotators(log)):
+        return study
+    return replace(
+        study,
+        judgments=lambda: (row for row in study.judgments() if row["annotator"] not in gone),
+        exclusions=lambda: [entry for entry in log if entry["annotator"] not in gone],
+        design={**study.design, "withdrawn": study.design.get("withdrawn", 0) + len(gone)},
+    )
+
+
+def _pseudonyms(study: Study, rows: Sequence[Row]) -> dict[str, str]:
+    """Our own pseudonyms, by which a paper or a log names people, are kept. So are models' names.
+    Others are numbered in the scorer's order, so that each gets the same weights as in `score`."""
+    people = list(collect(rows, study.scoring).annotators)
+    people += sorted({entry["annotator"] for entry in study.exclusions()} - set(people))
+    if study.scoring.judges or all(map(PSEUDONYM.fullmatch, people)):
+        return {person: person for person in people}
+    return {person: pseudonym(number) for number, person in enumerate(people, 1)}
 
 
 def _check_tables(study: Study) -> None:
@@ -70,10 +109,11 @@ def imported_study(imported: ImportedRatings) -> Study:
     scoring = Scoring.from_json(imported.scoring)
     columns = imported.text_columns, imported.details
     parts = imported.parts.values_list("rows", flat=True)
-    return Study(
+    study = Study(
         imported.name,
         scoring,
         lambda: [row for part in parts for row in part],
         *columns,
         judges=lambda: judges_of(imported),
     )
+    return Record.read(imported.record).added_to(study)

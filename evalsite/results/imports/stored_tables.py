@@ -2,38 +2,72 @@
 
 import csv
 import io
+from collections import defaultdict
+from itertools import islice
 from math import isclose
 from typing import Any
 
+from evalsite.core.tables import formulas
 from evalsite.protocol.question import number
+from evalsite.results.exports.bundle import VERSION
+from evalsite.results.imports.old_bundles import ESCAPES_FORMULAS
 from evalsite.results.statistics.report import Report
+from evalsite.results.statistics.table import Row
+
+# The columns that tell the rows of a table apart, in any order.
+KEYS = (
+    *("question", "measure", "judge", "statistic", "id", "system", "system_a", "system_b"),
+    *("opponent", "first", "second", "premise", "item", "annotator", "answer", "start", "end"),
+)
+MAX_LINE_BYTES = 2**24
 
 
-def matches(stored: str, name: str, report: Report, version: int) -> bool:
-    """In the stored columns, as a later release may add others and reword a note."""
+def matches(stored: bytes, name: str, report: Report, version: int) -> bool:
+    """Each stored row must equal a computed one in the stored columns. A later release may sort a
+    table otherwise, add columns and statistics, and reword a note."""
     table = report.table(name)
     rows = list(table.rows)
     try:
-        columns, *lines = csv.reader(io.StringIO(stored, newline=""))
+        columns, *lines = _lines(stored, len(rows) + 2, version)
     except (csv.Error, ValueError):
         return False
-    if version == 1 and name == "agreement":
-        rows = [row for row in rows if row["statistic"] != "interval_alpha"]
-    # Version 1 gave a common dagger to systems that were never compared.
-    corrected = version == 1 and name == "systems" and not report.by_system.all_tested
-    return (
-        set(columns) <= set(table.columns)
-        and [len(line) for line in lines] == [len(columns)] * len(rows)
-        and all(
-            _same(column, cell, row.get(column)) or (corrected and column.endswith("_daggers"))
-            for line, row in zip(lines, rows, strict=True)
-            for column, cell in zip(columns, line, strict=True)
-        )
-    )
+    if not set(columns) <= set(table.columns) or any(len(line) != len(columns) for line in lines):
+        return False
+    found = [dict(zip(columns, line, strict=True)) for line in lines]
+    if version < VERSION and "statistic" in columns:
+        known = {row["statistic"] for row in found}
+        rows = [row for row in rows if row["statistic"] in known]
+    if version == 1 and name == "systems" and not report.by_system.all_tested:
+        # That version gave a common dagger to systems that were never compared.
+        columns = [column for column in columns if not column.endswith("_daggers")]
+
+    keys = [column for column in KEYS if column in columns]
+    unmatched: dict[tuple[str, ...], list[Row]] = defaultdict(list)
+    for row in rows:
+        unmatched[tuple(_spelled(row.get(key)) for key in keys)].append(row)
+    for cells in found:
+        candidates = unmatched[tuple(cells[key] for key in keys)]
+        same = (r for r in candidates if all(_same(c, cells[c], r.get(c)) for c in columns))
+        if (row := next(same, None)) is None:
+            return False
+        candidates.remove(row)
+    return len(found) == len(rows)
+
+
+def _lines(stored: bytes, most: int, version: int) -> list[list[str]]:
+    text = io.TextIOWrapper(io.BytesIO(stored), "utf-8", newline="")
+    lines = islice(csv.reader(iter(lambda: text.readline(MAX_LINE_BYTES), "")), most)
+    if version < ESCAPES_FORMULAS:
+        return list(lines)
+    return [list(map(formulas.unescape, line)) for line in lines]
+
+
+def _spelled(value: Any) -> str:
+    return "" if value is None else str(value)
 
 
 def _same(column: str, cell: str, value: Any) -> bool:
-    if cell == ("" if value is None else str(value)):
+    if cell == _spelled(value):
         return True
     if isinstance(value, float):  # The order of a sum can move the last of twelve digits.
         return (found := number(cell)) is not None and isclose(found, value, abs_tol=1e-11)

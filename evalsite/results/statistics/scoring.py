@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StrictBool
 
-from evalsite.core.validation import Count, Model, Text, up_to, within
+from evalsite.core.validation import Count, Model, Text, parse_json, up_to, within
 from evalsite.core.wording import listed
 from evalsite.corpora.files import Settings
 from evalsite.protocol.first_format import upgraded
@@ -133,7 +133,7 @@ class Scoring:
     @classmethod
     def from_json(cls, text: str) -> "Scoring":
         with within("its cell scoring"):
-            return StoredScoring.read(json.loads(text)).scoring()
+            return StoredScoring.read(parse_json(text)).scoring()
 
 
 def partiality(systems: Sequence[str]) -> str:

@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import zipfile
@@ -59,8 +60,15 @@ def test_changed_judgments_no_longer_match_the_stored_table(files):
     assert not study.matches_stored("systems", study.report())
 
 
-def test_a_bundle_keeps_texts_as_they_are_and_tells_how_it_was_made(files):
-    assert b"\ns0,=a," in files["judgments.csv"]
+def test_no_cell_of_a_bundle_is_a_formula_and_its_texts_come_back_unchanged(files):
+    for name in (name for name in files if name.endswith(".csv")):
+        lines = csv.reader(io.StringIO(files[name].decode()))
+        assert not any(cell.startswith("=") for line in lines for cell in line), name
+    rows = list(unbundle(files).judgments())
+    assert {(row["system"], row["output"]) for row in rows} == {("=a", "'=1+1"), ("b", "'=1+1")}
+
+
+def test_a_bundle_tells_how_it_was_made(files):
     assert json.loads(files["wording.json"])["instructions"] == INTERSECTION.instructions
     assert set(json.loads(files["manifest.json"])["versions"]) >= {"evalsite", "numpy", "python"}
     methods = files["methods.txt"].decode()
@@ -75,6 +83,8 @@ def test_a_bundle_keeps_texts_as_they_are_and_tells_how_it_was_made(files):
         ({"manifest.json": b'{"version": 99}'}, "newer Evalsite"),
         ({"manifest.json": b"[]"}, "manifest.json in study.zip: it must be a table"),
         ({"items.csv": None}, "has no items.csv"),
+        ({"manifest.json": b"[" + b"{}," * 4_000_000 + b"{}]"}, "past the limit of 10 MB"),
+        (dict.fromkeys(map(str, range(10_001)), b"x"), "limit of 10,000 files"),
     ],
 )
 def test_a_damaged_bundle_is_refused(files, change, message):

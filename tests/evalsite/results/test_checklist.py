@@ -127,14 +127,15 @@ def test_questions_before_rating_can_be_left_open(db, client):
 def test_the_methods_text_says_when_a_batch_grew_and_that_experts_saw_both_sentences(db):
     batch = make_batch(raters=1, experts=True)
     growth.grow(batch, raters=2, by="a-login")
-    rate(arrive(batch), 3)
+    expert = rate(arrive(batch), 3)
     growth.grow(batch, raters=3, by="a-login")
+    finish(expert)
     files = bundle(batch)
     for sentence in (
         "fixed at launch, asked for 1 judgment per item, 8 together",
         "Before any judgment had come in, we raised the judgments per item from 1 to 2",
         "With 3 judgments in, and so after results could be seen, we raised",
-        "the same people judged each output against both sentences",
+        "judged against each sentence of their source separately, by the same annotators",
     ):
         assert sentence in files["methods.txt"]
     assert not any("a-login" in text or "different people" in text for text in files.values())
