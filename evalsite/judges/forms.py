@@ -49,16 +49,3 @@ class AskForm(SamplingForm):
         if not self.cleaned_data["model"]:
             raise InputError("Name the model.")
         return PromptedJudge(Sampling.read(self.given(Sampling)), self.cleaned_data["schema"])
-
-
-class ScoresForm(forms.Form):
-    file = forms.FileField(
-        help_text="The columns id and system, and judge if there are several. Then a column for "
-        "each question that it answers, or else a column of numbers for each metric. Fractions "
-        "are welcome."
-    )
-    name = forms.CharField(
-        max_length=NAME_LENGTH,
-        required=False,
-        help_text="For answers with no column judge. By default, the file's name.",
-    )

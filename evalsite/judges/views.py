@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from django import forms
 from django.contrib import messages
@@ -13,19 +12,17 @@ from django.urls import reverse
 from evalsite.core.admin_pages import admin_page, admin_view, errors_on
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
-from evalsite.core.wording import listed
 from evalsite.jobs import runner
 from evalsite.judges import judge_job, judging
-from evalsite.judges.forms import AskForm, ScoresForm
+from evalsite.judges.forms import AskForm
 from evalsite.llm import endpoint
 from evalsite.llm.replies import forecast
 from evalsite.results.batches import batch_study
 from evalsite.results.imports.judged import judged_study
-from evalsite.results.imports.judges import read_judges
 from evalsite.results.imports.storage import imported_study
-from evalsite.results.models import ImportedRatings, StoredJudge
+from evalsite.results.models import StoredJudge
 from evalsite.results.statistics.scoring import partiality
-from evalsite.results.stored_judges import Rated, import_judges
+from evalsite.results.stored_judges import Rated
 from evalsite.results.study import Study
 from evalsite.results.views import pages as results
 from evalsite.studies.models import Batch
@@ -56,31 +53,6 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
         calls=calls,
         not_set="" if endpoint.is_set() else endpoint.NOT_SET,
     )
-
-
-@admin_view(Role.RESEARCHER)
-def batch_scores(request: HttpRequest, pk: int) -> HttpResponse:
-    return _import(request, get_object_or_404(Batch, pk=pk))
-
-
-@admin_view(Role.RESEARCHER)
-def imported_scores(request: HttpRequest, pk: int) -> HttpResponse:
-    return _import(request, get_object_or_404(ImportedRatings, pk=pk))
-
-
-def _import(request: HttpRequest, rated: Rated) -> HttpResponse:
-    form = ScoresForm(request.POST or None, request.FILES or None)
-    if form.is_valid():
-        with errors_on(form):
-            file = form.cleaned_data["file"]
-            name = form.cleaned_data["name"] or Path(file.name).stem
-            judges, note = read_judges(file, _study(rated), name)
-            import_judges(rated, judges)
-            messages.success(request, f"Imported {listed(j.name for j in judges)}. {note}".strip())
-            return redirect(f"{_results(rated)}#judges")
-    title = f"Import a model's scores for {rated}"
-    intro = "They are compared with people's ratings, and never mixed with them."
-    return admin_page(request, "admin/form.html", title, form=form, submit="Import", intro=intro)
 
 
 @admin_view(Role.VIEWER)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
+from evalsite.core.wording import listed
 from evalsite.corpora.files import Settings
 from evalsite.jobs.runner import in_chunks
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart, StoredJudge
@@ -24,19 +25,11 @@ def judges_of(rated: Rated) -> list[Judge]:
 
 
 def begin(rated: Rated, name: str, settings: Settings, *, asked: bool) -> StoredJudge:
-    """In a transaction."""
-    _make_way(rated, name, settings, asked=asked)
-    own = {"name": clean_name(name), "settings": settings, "asked": asked}
-    return rated.judges.create(project_id=rated.project_id, **own)
-
-
-def _make_way(rated: Rated, name: str, settings: Settings, *, asked: bool) -> None:
-    """A name is taken over only by the same judge, asked or imported again, or from one whose
-    job stopped before any answer."""
-    type(rated).objects.select_for_update(no_key=True).only("pk").get(pk=rated.pk)
+    """Call this in a transaction. The name is taken over only from the same judge, asked again, or
+    from one whose job stopped before any answer."""
+    _lock(rated)
     if earlier := rated.judges.filter(name=clean_name(name)).first():
-        in_use = earlier.has_answers or (earlier.job and earlier.job.running)
-        if in_use and (earlier.asked, earlier.settings) != (asked, settings):
+        if _in_use(earlier) and (earlier.asked, earlier.settings) != (asked, settings):
             raise InputError(
                 f"“{rated}” already has a judge named “{earlier}”, which was "
                 f"{'asked here' if earlier.asked else 'imported'}"
@@ -44,16 +37,40 @@ def _make_way(rated: Rated, name: str, settings: Settings, *, asked: bool) -> No
                 "Choose another name, or delete that judge."
             )
         bulk.discard(rated.judges.filter(pk=earlier.pk))
+    own = {"name": clean_name(name), "settings": settings, "asked": asked}
+    return rated.judges.create(project_id=rated.project_id, **own)
+
+
+def _lock(rated: Rated) -> None:
+    type(rated).objects.select_for_update(no_key=True).only("pk").get(pk=rated.pk)
+
+
+def _in_use(judge: StoredJudge) -> bool:
+    return judge.has_answers or bool(judge.job and judge.job.running)
 
 
 def add(stored: StoredJudge, rows: Sequence[Row]) -> None:
     stored.parts.create(rows=rows)
 
 
-def import_judges(rated: Rated, judges: Sequence[Judge]) -> None:
+class NameTaken(InputError):
+    """An import would replace a judge, and nobody has said that it may."""
+
+
+def import_judges(rated: Rated, judges: Sequence[Judge], *, replace: bool = False) -> None:
+    """With `replace`, each takes the place of an imported judge of its name."""
+
     def replace_earlier() -> None:
-        for judge in judges:
-            _make_way(rated, judge.name, judge.settings, asked=False)
+        _lock(rated)
+        earlier = rated.judges.filter(name__in=[clean_name(judge.name) for judge in judges])
+        if asked := next((each for each in earlier if each.asked and _in_use(each)), None):
+            raise InputError(
+                f"“{rated}” already has a judge named “{asked}”, which was asked here. Choose "
+                "another name, or delete that judge."
+            )
+        if (names := [f"“{each}”" for each in earlier if _in_use(each)]) and not replace:
+            raise NameTaken(f"“{rated}” already has the scores of {listed(names)}.")
+        bulk.discard(earlier)
 
     stored, parts = new_judges(rated, judges)
     with bulk.staged(stored, parts=len(parts), on_publish=replace_earlier):

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import isfinite
 
 from evalsite.core import tables
 from evalsite.core.errors import InputError
+from evalsite.core.tables import column_key
+from evalsite.protocol.columns import RESERVED
 from evalsite.protocol.kinds.slider import Slider
 from evalsite.protocol.measures import Measure
 from evalsite.protocol.question import Question
@@ -18,7 +21,10 @@ from evalsite.results.study import Study
 
 def judged_study(name: str, judges: Sequence[Judge], scoring: Scoring) -> Study:
     """It has only the questions that they answered."""
+    if len(judges) == 1 and judges[0].is_metric and judges[0].per_output:
+        return _metric_study(name, judges[0], scoring)
     asked = [q for q in scoring.questionnaire.questions if any(j.answers(q) for j in judges)]
+    asked = [question.changed(when={}) if question.when else question for question in asked]
     counts = [c for c in COUNTS if any(row.get(c) is not None for j in judges for row in j.rows)]
     questionnaire = scoring.questionnaire.changed(
         questions=[_as_answered(question, judges) for question in asked],
@@ -26,6 +32,8 @@ def judged_study(name: str, judges: Sequence[Judge], scoring: Scoring) -> Study:
         **{"oracle_by": "", "examples": (), "practice": (), "checks": (), "raters": 1},
     )
     columns = (*item_columns(questionnaire), *counts)
+    outputs = ["output"] if any(q.needs_output for q in questionnaire.questions) else []
+    columns += tuple(outputs)
     lines: list[tables.Row] = []
     for judge in judges:
         for row in judge.rows:
@@ -38,8 +46,36 @@ def judged_study(name: str, judges: Sequence[Judge], scoring: Scoring) -> Study:
                 else:
                     line[now.name] = repr(score)
             lines.append(line)
-    plan = replace(scoring.plan, oracle=(), drop_outlier=False)
-    marked = replace(
+    marked = _as_models(scoring, questionnaire, judges)
+    return checked_study(tables.Table(name, columns, lines), marked, outputs)
+
+
+def _metric_study(name: str, metric: Judge, scoring: Scoring) -> Study:
+    """A metric answers none of the questions, so its numbers stand under its own name."""
+    question = next(q for q in scoring.questionnaire.questions if metric.finer(q))
+    scores = metric.finer(question)
+    title = metric.name
+    if not column_key(title) or column_key(title) in map(column_key, RESERVED):
+        title = "metric"
+    low, high = min(scores), max(scores)
+    slider = Slider(name=title, range=(low, high if low < high else low + 1))
+    questionnaire = Questionnaire.read(
+        {"name": "metric", "questions": [slider], "measures": slider.measures()[:1]}
+    )
+    columns = item_columns(questionnaire)
+    lines = []
+    for number, row in enumerate(metric.rows, 2):
+        if (score := metric.score(row, question)) is not None:
+            lines.append(tables.Row({column: str(row.get(column) or "") for column in columns}))
+            lines[-1].number = number
+            lines[-1].update({"annotator": metric.name, title: repr(score)})
+    marked = _as_models(scoring, questionnaire, [metric])
+    return checked_study(tables.Table(name, columns, lines), marked, ())
+
+
+def _as_models(scoring: Scoring, questionnaire: Questionnaire, judges: Sequence[Judge]) -> Scoring:
+    plan = replace(scoring.plan, oracle=(), drop_outlier=False, measure="")
+    return replace(
         scoring,
         frozen_plan=None,
         default_plan=None,
@@ -48,21 +84,31 @@ def judged_study(name: str, judges: Sequence[Judge], scoring: Scoring) -> Study:
         plan=plan,
         interim=False,
         simulated=False,
+        document="",
         judges={judge.name: judge.partial_to(scoring.system_settings) for judge in judges},
     )
-    return checked_study(tables.Table(name, columns, lines), marked, ())
 
 
 def _as_answered(question: Question, judges: Sequence[Judge]) -> Question:
     """A slider, where some gave finer numbers than the question has answers."""
     on_scale = all(judge.on_scale(question) for judge in judges)
-    if question.outputs == 2 and not on_scale:
-        raise InputError("A preference cannot be scored from numbers on a scale of their own.")
-    if question.outputs == 2 or not any(judge.finer(question) for judge in judges):
+    if question.outputs > 1 and not on_scale:
+        error = InputError(
+            f"The numbers under {question.name} are not side A's share of the win, from 0 to 1."
+        )
+        error.add_note(
+            'Give a --mapping whose question has kind = "preference" and a range: the number that '
+            "means A wins, and the one that means B wins, as in range = [1, 2]."
+        )
+        raise error
+    if question.outputs > 1 or not any(judge.finer(question) for judge in judges):
         return question
     scores = [s for j in judges for row in j.rows if (s := j.score(row, question)) is not None]
-    low, high = question.bounds if on_scale and not question.marks else (min(scores), max(scores))
-    return Slider(name=question.name, text=question.text, range=(low, high + (low == high)))
+    bounded = on_scale and isfinite(question.bounds[1])
+    low, high = question.bounds if bounded else (min(scores), max(scores))
+    return Slider(
+        name=question.name, text=question.text, range=(low, high if low < high else low + 1)
+    )
 
 
 def _nearest(question: Question, score: float | None) -> str:

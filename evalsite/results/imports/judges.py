@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,86 +11,170 @@ from evalsite.core import tables
 from evalsite.core.errors import InputError
 from evalsite.core.names import NAME_LENGTH
 from evalsite.core.tables import column_key, given
-from evalsite.core.wording import amount
+from evalsite.core.wording import amount, listed
 from evalsite.corpora.files import ONLY_SYSTEM, settings_by
-from evalsite.protocol.columns import PAIR_COLUMNS, RESERVED
+from evalsite.protocol.columns import OUTPUT_COLUMNS, PAIR_COLUMNS, RESERVED
 from evalsite.protocol.question import Question, number
 from evalsite.protocol.questionnaire import Questionnaire
-from evalsite.results.imports.validation import PREMISE, answer_in, check_keys
-from evalsite.results.statistics.judges import SETTINGS, Judge, is_scored, score_column
+from evalsite.results.imports.cells import answer_in, identifier, place_of_system, plain_line_ends
+from evalsite.results.imports.rankings import SYSTEM_COLUMNS
+from evalsite.results.imports.span_cells import spans_for_plain_text
+from evalsite.results.imports.validation import PREMISE, check_keys, check_rankings
+from evalsite.results.statistics.judges import (
+    SETTINGS,
+    Judge,
+    is_scored,
+    score_bounds,
+    score_column,
+)
 from evalsite.results.statistics.ratings import COUNTS, item_columns, item_key
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
 
 MAX_JUDGES = 50
-OURS = (*RESERVED, *PAIR_COLUMNS, "judge", SETTINGS)
+OURS = tuple(
+    dict.fromkeys((*RESERVED, *PAIR_COLUMNS, *SYSTEM_COLUMNS, *OUTPUT_COLUMNS, "judge", SETTINGS))
+)
+# A column with such a name does not say which metric it holds.
+VAGUE_NAMES = ("score", "scores", "value", "metric", "result", "rating")
+
+# Whether a file holds a model's answers to the questions, or metrics on scales of their own.
+Holds = Literal["answers", "metrics"]
 
 
-def read_judges(source: Any, study: Study, name: str) -> tuple[list[Judge], str]:
-    """With their rows about the study's outputs, and a note on any other rows. `name` is for a
-    file that has no column judge."""
+class AnswersOrMetric(InputError):
+    """A column is named after a question, but its numbers could as well be a metric's."""
+
+    def __init__(self, file: str, column: str) -> None:
+        super().__init__(
+            f"{file}: the column {column} has a question's name, but its numbers could be a "
+            "model's answers to that question or a metric with a scale of its own."
+        )
+        self.add_note("Say which by giving the file after --model-answers or after --metrics.")
+
+
+def read_judges(
+    source: Any, study: Study, name: str = "", holds: Holds | None = None
+) -> tuple[list[Judge], str]:
+    """The judges with their rows about the study's outputs, and a note on what was left out.
+
+    `name` is the one that the researcher gave, if any. Without `holds`, the file must show what it
+    holds.
+    """
     if study.scoring.judges:
         raise InputError(f"“{study.name}” holds a model's ratings, and a judge needs people's.")
-    table = tables.read_table(source, required=["id"], optional=OURS)
-    questionnaire = study.scoring.questionnaire
-    columns = ("id", *questionnaire.system_columns)
-
-    def key(row: Row) -> tuple[str, ...]:
-        return (row["id"], *sorted(row[column] for column in columns[1:]))
-
-    known = dict.fromkeys(map(key, (study.items or study.judgments)()))
-    judges = judges_in(table, questionnaire, name)
-    kept = [replace(j, rows=[row for row in j.rows if key(row) in known]) for j in judges]
+    table = tables.read_table(source, required=["id"], optional=OURS, keep_line_ends=True)
+    asked = study.scoring.questionnaire
+    items = list((study.items or study.judgments)())
+    if "output" not in table.columns and any(q.needs_output for q in asked.questions):
+        outputs = {_key(item): item.get("output") or "" for item in items}
+        for row in table.rows:
+            row["output"] = outputs.get(_key({"system": ONLY_SYSTEM} | row), "")
+    judges = judges_in(table, asked, name, holds)
+    known = dict.fromkeys(map(_key, items))
+    if judges[0].per_output:
+        known = dict.fromkeys((key[0], system) for key in known for system in key[1:])
+    kept = [replace(j, rows=[row for row in j.rows if _key(row) in known]) for j in judges]
     if not any(judge.rows for judge in kept):
-        theirs, ours = (" and ".join(k) for k in (key(judges[0].rows[0]), next(iter(known), ())))
+        theirs, ours = (" and ".join(k) for k in (_key(judges[0].rows[0]), next(iter(known), ())))
         raise InputError(
             f"No row of {table.name} is about an output of “{study.name}”. Its first has the id "
             f"and system {theirs[:300]}, where one such as {ours[:300]} is needed."
         )
-    others = [key(row) for judge in judges for row in judge.rows if key(row) not in known]
-    note = others and (
-        f"Left out: {amount(len(others), 'row')} about other outputs than those of "
-        f"“{study.name}”. The first has the id and system {' and '.join(others[0])[:300]}."
-    )
-    return [judge for judge in kept if judge.rows], note or ""
+    notes = []
+    if others := [_key(row) for judge in judges for row in judge.rows if _key(row) not in known]:
+        notes.append(
+            f"Left out: {amount(len(others), 'row')} about other outputs than those of "
+            f"“{study.name}”. The first has the id and system {' and '.join(others[0])[:300]}."
+        )
+    if unread := _unread_columns(table, asked, judges):
+        notes.append(f"Not read: the column{'s' if unread[1:] else ''} {listed(unread)[:300]}.")
+    return [judge for judge in kept if judge.rows], " ".join(notes)
 
 
-def judges_in(table: tables.Table, questionnaire: Questionnaire, name: str = "") -> list[Judge]:
+def _key(row: Row) -> tuple[str, ...]:
+    """A row's id, and its systems in any order."""
+    systems = (row.get(column) for column in ("system", *SYSTEM_COLUMNS))
+    return (row["id"], *sorted(filter(None, systems)))
+
+
+def _unread_columns(table: tables.Table, asked: Questionnaire, judges: list[Judge]) -> list[str]:
+    if SETTINGS in table.columns:  # Our own export.
+        return []
+    read = {judge.settings.get("metric") for judge in judges}
+    if read == {None}:
+        read = {*answer_columns(table, asked).values()}
+    return [column for column in table.columns if column not in (*OURS, *read)]
+
+
+def judges_in(
+    table: tables.Table, questionnaire: Questionnaire, name: str = "", holds: Holds | None = None
+) -> list[Judge]:
     if "annotator" in table.columns and "judge" not in table.columns:
         raise InputError(
             f"{table.name} has the column annotator, so it seems to hold people's ratings. If they "
             "are a model's, rename that column to judge."
         )
-    if questionnaire.pairwise and not {"system_a", "system_b"} <= set(table.columns):
-        raise InputError(f"{table.name} needs the columns system_a and system_b, for a preference.")
     by_name: dict[str, list[tables.Row]] = {}
     for row in table.rows:
-        if not 0 < len(row.setdefault("judge", name[:NAME_LENGTH])) <= NAME_LENGTH:
+        if "judge" in table.columns and not 0 < len(row["judge"]) <= NAME_LENGTH:
             raise table.error(row, f"judge needs a name of 1 to {NAME_LENGTH} characters.")
-        by_name.setdefault(row["judge"], []).append(row)
+        by_name.setdefault(row.setdefault("judge", ""), []).append(row)
     settings = settings_by(table, SETTINGS, "judge")
     own = answer_columns(table, questionnaire)
-    metrics = [] if own else _metrics(table, questionnaire)
+    if holds == "answers" and not own:
+        names = ", ".join(question.name for question in questionnaire.questions)
+        raise InputError(f"{table.name} has no column for a question ({names}).")
+    if own and not holds:
+        _check_surely_answers(table, questionnaire, own)
+    metrics = _metrics(table, questionnaire) if holds == "metrics" or not own else []
     if len(by_name) * max(len(metrics), 1) > MAX_JUDGES:
         raise InputError(f"{table.name} has more than the limit of {MAX_JUDGES} judges or metrics.")
     judges = []
-    for judge, rows in by_name.items():
-        if own:
-            judges.append(
-                Judge(judge, _rows(table, rows, questionnaire, own), settings.get(judge, {}))
-            )
+    for judge, lines in by_name.items():
+        title = " ".join(filter(None, (name, judge if len(by_name) > 1 or not name else "")))
         for metric in metrics:
             scored = {score_column(q): metric for q in questionnaire.questions if is_scored(q)}
-            parts = [judge] if "judge" in table.columns else []
-            title = " ".join(parts + ([metric] if len(metrics) > 1 or not parts else []))[
-                -NAME_LENGTH:
-            ]
-            judges.append(
-                Judge(title, _rows(table, rows, questionnaire, scored), {"metric": metric})
-            )
+            rows = _rows(table, lines, questionnaire, scored, metric=True)
+            called = _metric_name(title, metric, len(metrics), table, questionnaire)
+            judges.append(Judge(called[-NAME_LENGTH:], rows, {"metric": metric}))
+        if not metrics:
+            said = settings.get(judge, {})
+            rows = _rows(table, lines, questionnaire, own, metric="metric" in said)
+            judges.append(Judge((title or Path(table.name).stem)[-NAME_LENGTH:], rows, said))
     if not any(judge.rows for judge in judges):
         raise InputError(f"{table.name} holds no answers.")
     return [judge for judge in judges if judge.rows]
+
+
+def _metric_name(
+    title: str, column: str, metrics: int, table: tables.Table, asked: Questionnaire
+) -> str:
+    """`title` is the name that the researcher or the column judge gave, if any."""
+    vague = column_key(column) in (*VAGUE_NAMES, *(column_key(q.name) for q in asked.questions))
+    if not title and not vague:
+        return column
+    title = title or Path(table.name).stem
+    return f"{title} {column}" if metrics > 1 else title
+
+
+def _check_surely_answers(table: tables.Table, asked: Questionnaire, own: dict[str, str]) -> None:
+    """A column's name is not enough. Its cells must be the question's own answers, or else the
+    file must name a judge, whose numbers are not all fractions far below the top of the scale."""
+    if SETTINGS in table.columns:
+        return
+    for question in filter(is_scored, asked.questions):
+        for column in filter(None, map(own.get, (question.name, score_column(question)))):
+            cells = {cell for row in table.rows if given(cell := row[column].strip())}
+            numbers = [found for cell in cells if (found := number(cell)) is not None]
+            if not numbers or len(numbers) < len(cells):
+                continue
+            if question.buttons and all(question.place(cell) is not None for cell in cells):
+                continue
+            fractions = all(abs(n) <= 1 for n in numbers) and any(n % 1 for n in numbers)
+            wide_scale = score_bounds(question)[1] > 1
+            if "judge" not in table.columns or (fractions and wide_scale):
+                raise AnswersOrMetric(table.name, column)
 
 
 def answer_columns(table: tables.Table, questionnaire: Questionnaire) -> dict[str, str]:
@@ -117,8 +202,21 @@ def _metrics(table: tables.Table, questionnaire: Questionnaire) -> list[str]:
 
 
 def _rows(
-    table: tables.Table, lines: Sequence[tables.Row], asked: Questionnaire, columns: dict[str, str]
+    table: tables.Table,
+    lines: Sequence[tables.Row],
+    asked: Questionnaire,
+    columns: dict[str, str],
+    *,
+    metric: bool,
 ) -> list[Row]:
+    systems = asked.system_columns
+    if asked.comparative and not any(line.get("system_a") for line in lines):
+        if not (metric and "system" in table.columns):
+            raise InputError(
+                f"{table.name} needs the columns {listed(systems)}, for compared outputs. "
+                "A metric with one score for each output needs the column system."
+            )
+        systems = ("system",)
     finer = {
         question.name: _scale(question, (line[columns[question.name]] for line in lines))
         for question in asked.questions
@@ -128,28 +226,28 @@ def _rows(
     for line in lines:
         try:
             row = _answers(line, asked, columns, finer)
-            keys = _keys(line, asked)
+            keys = _keys(line, systems)
+            if asked.ranked and systems[1:]:
+                check_rankings(keys | row, asked)
         except InputError as error:
             raise table.error(line, str(error)) from error
         if row:
-            row, key = keys | row, item_key(keys, item_columns(asked))
+            row, key = keys | row, item_key(keys, ("system", *item_columns(asked)))
             if (first := found.setdefault(key, (line.number, row)))[1] != row:
-                hint = (
-                    " Several systems need a column system."
-                    if "system" not in table.columns
-                    else ""
-                )
                 cause = f"row {first[0]} has other answers of this judge for the same output."
-                raise table.error(line, cause + (hint if not asked.pairwise else ""))
+                if not asked.comparative and "system" not in table.columns:
+                    cause += " Several systems need a column system."
+                raise table.error(line, cause)
     return [row for _, row in found.values()]
 
 
-def _keys(line: tables.Row, asked: Questionnaire) -> Row:
-    row: Row = {column: line.get(column, ONLY_SYSTEM) for column in ("id", *asked.system_columns)}
+def _keys(line: tables.Row, systems: Sequence[str]) -> Row:
+    cells = {"system": ONLY_SYSTEM} | line
+    row: Row = {column: identifier(cells.get(column, "")) for column in ("id", *systems)}
     check_keys(row, list(row))
     premise = line.get("premise", "")
     view = "" if premise.casefold() == "both" else answer_in(premise, PREMISE)
-    row |= {"premise": int(view) if view else None, "item": given(line.get("item", ""))}
+    row |= {"premise": int(view) if view else None, "item": given(identifier(line.get("item", "")))}
     return row | {name: tables.whole_number(name, line[name]) for name in COUNTS if name in line}
 
 
@@ -172,6 +270,16 @@ def _scale(question: Question, cells: Iterable[str]) -> Scale | None:
     return (), ()
 
 
+def _answer(cell: str, question: Question, line: tables.Row) -> str:
+    output = line.get("output") or None
+    if question.marks:
+        cell = spans_for_plain_text(cell, output)
+    if question.kind == "preference" and question.place(cell) is None:
+        place = place_of_system(identifier(cell), line, ("system_a", "system_b"))
+        cell = cell if place is None else "ab"[place]
+    return answer_in(plain_line_ends(cell), question, output and plain_line_ends(output))
+
+
 def _answers(
     line: tables.Row, asked: Questionnaire, columns: dict[str, str], finer: dict[str, Scale | None]
 ) -> Row:
@@ -180,8 +288,10 @@ def _answers(
         cell, column = line.get(columns.get(question.name, ""), ""), score_column(question)
         if (scale := finer.get(question.name)) and (found := number(cell)) is not None:
             row[column] = float(np.interp(found, *scale)) if scale[0] else found
-        elif answer := answer_in(cell, question, line.get("output") or None):
+        elif answer := _answer(cell, question, line):
             row[question.name] = answer
+            if question.needs_output:
+                row["output"] = plain_line_ends(line.get("output", ""))
         if column not in finer and (cell := given(line.get(columns.get(column, ""), ""))):
             if (found := number(cell)) is None:
                 raise InputError(f"{columns[column]} is “{cell[:80]}”, but must be a number.")

@@ -14,6 +14,7 @@ from evalsite.protocol.question import Question
 from .agreement import NUMBERS
 from .bootstrap import ALPHA, NEGLIGIBLE, RESAMPLES, critical_value
 from .figure import Figure, undefined
+from .judge_verdicts import FEWEST_FOR_INTERVAL, verdict
 from .judges import Judge, is_scored
 from .matching import Matched, Outputs
 from .ratings import Flags, Floats, Ints, Ratings
@@ -37,9 +38,7 @@ CORRELATIONS, AGREEMENTS = list(STATISTICS)[:5], list(STATISTICS)[5:]
 # More sources than this share weights. They are independent, so that changes no interval.
 MOST_WEIGHTS = 500
 MOST_SYSTEMS = 200
-FEWEST_TO_CORRELATE, FEWEST_FOR_INTERVAL = 3, 5
-# A judge is about as good as people if its agreement is surely no more than this below theirs.
-MARGIN = 0.1
+FEWEST_TO_CORRELATE = 3
 
 NOTHING_SHARED = "No item has both its answer and a person's."
 UNSCORED = "The options have no scores."
@@ -48,6 +47,7 @@ CONSTANT = "This needs at least three outputs, and both sets of scores must vary
 NO_RANKING = "This needs two systems whose means differ, for the judge and for people."
 ONE_PERSON = "No item that it answered has two people's answers."
 ONE_ANSWER = "People always gave the same answer, so agreement beyond chance is undefined."
+SEVERAL = "An answer can have several ticks."
 TOO_MANY = f"There are more than {MOST_SYSTEMS} systems."
 FEW_SOURCES = f"An interval needs {FEWEST_FOR_INTERVAL} sources."
 STEADY = "Every resample gave the same, so there is no interval."
@@ -94,7 +94,7 @@ class Comparison:
         """Within systems, it is the mean of each system's own. Resamples keep the ranks."""
         from scipy.stats import rankdata
 
-        group = self._system * within
+        group = self._system if within else np.zeros_like(self._system)
         x, y = self.matched.judge.mean.copy(), self.matched.people.mean.copy()
         varied = np.zeros(group.max() + 1, bool)
         for code in range(len(varied)):
@@ -148,18 +148,20 @@ class Comparison:
             return [undefined(ONE_PERSON if self.on_scale else OWN_SCALE)] * len(AGREEMENTS)
         ones = np.ones(len(rows))
         chosen = (judge.shares, ones, people.shares, ones)
+        if self.question.several:
+            chosen = (judge.shares, judge.square, people.shares, people.square)
         scored = (judge.mean[:, None], judge.square, people.mean[:, None], people.square)
 
         def distances(x: Floats, xx: Floats, y: Floats, yy: Floats) -> tuple[Floats, Floats]:
             """Found and by chance, each from the judge to a person and between two people."""
             between = 2 * (yy - (y * y).sum(1)) * divide(people.count, people.count - 1)
             values = [xx + yy - 2 * (x * y).sum(1), between, xx, yy, *x.T, *y.T]
-            means = self._means(values, 0 * self._system, used)[..., 0]
+            means = self._means(values, np.zeros_like(self._system), used)[..., 0]
             (aa, bb), (a, b) = means[2:4], np.split(means[4:], 2)
             return means[:2], np.array([aa + bb - 2 * (a * b).sum(0), 2 * (bb - (b * b).sum(0))])
 
-        same = [undefined(NUMBERS)] * 2
-        if self.question.buttons:
+        same = [undefined(SEVERAL if self.question.several else NUMBERS)] * 2
+        if self.question.buttons and not self.question.several:
             same = [self._figure(1 - d / 2, used, (0, 1)) for d in distances(*chosen)[0]]
         found, chance = distances(*(chosen if self.question.level == "nominal" else scored))
         if chance[1, 0] <= NEGLIGIBLE * max(1, people.square.max()):
@@ -189,26 +191,14 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        gap, own, theirs = (self.figures[AGREEMENTS[at]] for at in (2, 0, 1))
-        who = f"the {'metric' if 'metric' in self.judge.settings else 'model'} {self.judge.name}"
-        start = f"On {self.question.name.replace('_', ' ')},"
-        if gap.low is not None and gap.high is not None and (gap.high < 0 or gap.low > -MARGIN):
-            how = "less well" if gap.high < 0 else "better" if gap.low > 0 else "about as well"
-            than = "as" if how == "about as well" else "than"
-            return (
-                f"{start} {who} agrees with people {how} {than} they do with each other "
-                f"({own.text(2)} against {theirs.text(2)})."
-            )
-        why = gap.note or "The interval of the difference is too wide."
-        return (
-            f"{start} these ratings cannot tell whether {who} agrees with people as well as they "
-            f"do with each other: {why[0].lower()}{why[1:]}"
-        )
+        return verdict(self.judge, self.question, self.figures, on_scale=self.on_scale)
 
     def furthest(self, count: int) -> list[int]:
         """The outputs on which it differs most from people, each item once."""
         judge, people = self.matched.judge, self.matched.people
-        if not is_scored(self.question):
+        if self.question.several:
+            gap = np.abs(judge.shares - people.shares).sum(axis=1)
+        elif not is_scored(self.question):
             gap = 1 - (judge.shares * people.shares).sum(axis=1)
         elif self.on_scale or not len(self.outputs):
             gap = np.abs(judge.mean - people.mean)

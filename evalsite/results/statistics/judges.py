@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evalsite.corpora.files import Settings
+from evalsite.protocol.columns import LETTERS
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 
@@ -19,11 +20,11 @@ def score_column(question: Question) -> str:
 
 
 def is_scored(question: Question) -> bool:
-    return bool(question.statistics)
+    return bool(question.statistics) and not question.several
 
 
 def score_bounds(question: Question) -> tuple[float, float]:
-    return (0, 1) if question.outputs == 2 else question.bounds
+    return (0, 1) if question.outputs > 1 else question.bounds
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,17 @@ class Judge:
     def score(self, row: Row, question: Question) -> float | None:
         if (finer := row.get(score_column(question))) is not None:
             return finer
-        return question.score(row[question.name]) if row.get(question.name) else None
+        answer = row.get(question.name)
+        return question.score(answer, row.get("output") or "") if answer else None
+
+    @property
+    def is_metric(self) -> bool:
+        return "metric" in self.settings
+
+    @property
+    def per_output(self) -> bool:
+        """Whether its rows are about one output each, as a metric's are even in a preference."""
+        return bool(self.rows) and bool(self.rows[0].get("system"))
 
     def finer(self, question: Question) -> list[float]:
         return [n for row in self.rows if (n := row.get(score_column(question))) is not None]
@@ -51,7 +62,7 @@ class Judge:
         if not (numbers := self.finer(question)):
             return True
         low, high = score_bounds(question)
-        return "metric" not in self.settings and low <= min(numbers) and max(numbers) <= high
+        return not self.is_metric and low <= min(numbers) and max(numbers) <= high
 
     def partial_to(self, system_settings: Mapping[str, Settings]) -> tuple[str, ...]:
         """Those of its systems that its own model wrote."""
@@ -60,8 +71,8 @@ class Judge:
             same = "model" in self.settings and made_by.get("model") == self.settings["model"]
             return same or made_by.get("system", name) == self.settings.get("partial_to")
 
-        sides = ("system", "system_a", "system_b")
-        systems = {row[side] for row in self.rows for side in sides if side in row}
+        sides = ("system", *(f"system_{letter}" for letter in LETTERS))
+        systems = {row[side] for row in self.rows for side in sides if row.get(side)}
         return tuple(s for s in sorted(systems) if shares_model(s, system_settings.get(s, {})))
 
 
@@ -72,7 +83,10 @@ def judges_file(
     given = {column for judge in judges for row in judge.rows for column in row}
     *keys, item = item_columns(questionnaire)
     names = [question.name for question in questionnaire.questions]
-    extra = [c for c in (*map(score_column, questionnaire.questions), *COUNTS) if c in given]
+    optional = ["system", *map(score_column, questionnaire.questions), *COUNTS]
+    if any(question.needs_output for question in questionnaire.questions):
+        optional.append("output")
+    extra = [column for column in optional if column in given]
 
     def rows() -> Iterator[Row]:
         for judge in judges:

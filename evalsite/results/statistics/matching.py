@@ -1,7 +1,7 @@
 """People's and a judge's answers to one question, side by side for each output."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 
 from .judges import Judge
-from .ratings import MISSING, Floats, Ints, Ratings
+from .ratings import Floats, Ints, Ratings
 from .sources import divide
 from .table import Row
 
@@ -33,6 +33,18 @@ class Answered:
         mean, square = (divide(np.bincount(output, s, size), count) for s in (scores, scores**2))
         # Sums in another order must not break a tie of ranks.
         return cls(count, mean.round(12), square, divide(tally, count[:, None]))
+
+    @classmethod
+    def of_ticks(
+        cls, output: Ints, answers: Sequence[str], question: Question, size: int
+    ) -> "Answered":
+        """For a question with several boxes, `square` is the mean number of ticks."""
+        values = [button.value for button in question.buttons]
+        ticks = np.array([[v in answer.split("|") for v in values] for answer in answers], float)
+        count, tally = np.bincount(output, None, size), np.zeros((size, len(values)))
+        np.add.at(tally, output, ticks.reshape(-1, len(values)))
+        shares = divide(tally, count[:, None])
+        return cls(count, np.zeros(size), shares.sum(axis=1), shares)
 
     def take(self, some: Ints) -> "Answered":
         return Answered(*(values[some] for values in vars(self).values()))
@@ -70,7 +82,7 @@ class Outputs:
     def _find(self, row: Row) -> Iterator[tuple[int, bool]]:
         """The outputs that a judge's row is about, and whether it has the sides the other way."""
         sides = [row[column] for column in self.questionnaire.system_columns]
-        own = str(row.get("premise") or ""), str(row.get("item") or "") * self._by_item
+        own = str(row.get("premise") or ""), str(row.get("item") or "") if self._by_item else ""
         for swapped in range(len(sides)):
             name = (row["id"], *(sides[::-1] if swapped else sides))
             for *theirs, place in self._by_name.get(name, ()):
@@ -78,25 +90,61 @@ class Outputs:
                     yield place, bool(swapped)
 
     def match(self, judge: Judge, question: Question) -> Matched:
-        index, ratings = self.questionnaire.questions.index(question), self.ratings
-        shape = len(self.firsts), len(question.buttons)
-        given = ratings.answers[:, index] != MISSING
-        scores = np.nan_to_num(ratings.scores[given, index])
-        people = Answered.of(self._output[given], scores, ratings.answers[given, index], *shape)
-
-        levels, found = [question.score(button.value) or 0 for button in question.buttons], []
-        for row in judge.rows:
-            answer, score = row.get(question.name), judge.score(row, question)
-            for output, swapped in self._find(row) if answer or score is not None else ():
-                seen = 1 - (score or 0) if swapped and question.outputs == 2 else score or 0
-                if answer and question.outputs == 1:
-                    place = question.place(answer)
-                else:
-                    place = min(
-                        range(len(levels)), key=lambda at: abs(levels[at] - seen), default=0
-                    )
-                found.append((output, seen, place))
-        outputs, scores, places = np.array(found, float).reshape(-1, 3).T
-        model = Answered.of(outputs.astype(int), scores, places.astype(int), *shape)
+        people = self._people(question)
+        if question.several:
+            found = [
+                (output, answer)
+                for row in judge.rows
+                if (answer := row.get(question.name))
+                for output, _ in self._find(row)
+            ]
+            outputs = np.array([output for output, _ in found], np.intp)
+            model = Answered.of_ticks(outputs, [a for _, a in found], question, len(self.firsts))
+        else:
+            compared = self.questionnaire.pairwise and judge.per_output
+            answers = (self._differences if compared else self._answers)(judge, question)
+            codes, scores, places = np.array(list(answers), float).reshape(-1, 3).T
+            shape = len(self.firsts), len(question.buttons)
+            model = Answered.of(codes.astype(int), scores, places.astype(int), *shape)
         both = np.flatnonzero(people.count * model.count)
         return Matched(self.firsts.take(both), people.take(both), model.take(both))
+
+    def _people(self, question: Question) -> Answered:
+        index, ratings = self.questionnaire.questions.index(question), self.ratings
+        given, size = ratings.written[:, index] != "", len(self.firsts)
+        if question.several:
+            return Answered.of_ticks(
+                self._output[given], list(ratings.written[given, index]), question, size
+            )
+        scores, places = np.nan_to_num(ratings.scores[given, index]), ratings.answers[given, index]
+        return Answered.of(self._output[given], scores, places, size, len(question.buttons))
+
+    def _answers(self, judge: Judge, question: Question) -> Iterator[tuple[int, float, int]]:
+        """For each of the judge's answers: its output, its score, and the nearest button."""
+        levels = [question.score(button.value) or 0 for button in question.buttons]
+        for row in judge.rows:
+            answer, score = row.get(question.name), judge.score(row, question)
+            if not answer and score is None:
+                continue
+            for output, swapped in self._find(row):
+                seen = 1 - (score or 0) if swapped and question.outputs == 2 else score or 0
+                if answer and question.outputs == 1:
+                    yield output, seen, question.place(answer) or 0
+                else:
+                    distances = [abs(level - seen) for level in levels]
+                    yield output, seen, distances.index(min(distances)) if levels else 0
+
+    def _differences(self, judge: Judge, question: Question) -> Iterator[tuple[int, float, int]]:
+        """A metric that scores single outputs prefers a side by the difference of their scores."""
+        scores = {
+            (row["id"], row["system"], str(row.get("premise") or "")): judge.score(row, question)
+            for row in judge.rows
+        }
+        for (source, *systems), outputs in self._by_name.items():
+            for premise, _, output in outputs:
+                own, rival = (
+                    scores.get((source, system, premise), scores.get((source, system, "")))
+                    for system in systems
+                )
+                if own is not None and rival is not None:
+                    yield output, own - rival, 0

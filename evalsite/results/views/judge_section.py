@@ -31,6 +31,8 @@ def _judge(each: Comparison, report: Report) -> Row:
         "judge": each.judge,
         "partial": report.by_judge.partial[each.judge.name],
         "verdict": each.verdict,
+        "noun": "metric" if each.judge.is_metric else "model",
+        "differences": each.question.outputs == 2 and each.judge.per_output,
         "cells": [_cell(each.figures[name]) for name in IN_TABLE],
         "figures": [(label, each.figures[name]) for name, label in STATISTICS.items()],
         "bias": list(each.bias.items()),
@@ -49,7 +51,7 @@ def _plot(each: Comparison) -> Row:
     x, y = each.matched.people.mean, each.matched.judge.mean
     low, high = score_bounds(each.question)
     if not np.isfinite(high):
-        high = max(x.max(), y.max() * each.on_scale)
+        high = max(x.max(), y.max()) if each.on_scale else x.max()
     across, up = (low, high), (low, high) if each.on_scale else (y.min(), y.max())
 
     def cells(values: Floats, ends: tuple[float, float]) -> Floats:

@@ -1,3 +1,4 @@
+import io
 import json
 from dataclasses import replace
 
@@ -11,8 +12,10 @@ from evalsite.core.errors import InputError
 from evalsite.core.tables import NamedBytes
 from evalsite.protocol.library import builtin
 from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.imports.judged import judged_study
 from evalsite.results.imports.judges import read_judges
+from evalsite.results.reading import read_study
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import Scoring
@@ -51,8 +54,8 @@ def compared(judge, of=None):
     return Report.of(of.judgments(), of.scoring, judges=[judge]).by_judge.comparisons[0]
 
 
-def read(text, of=None):
-    return read_judges(NamedBytes("f.csv", text.encode()), of or study(), "file")[0]
+def read(text, of=None, **options):
+    return read_judges(NamedBytes("f.csv", text.encode()), of or study(), **options)[0]
 
 
 def test_the_correlations_and_the_bias_are_those_of_scipy():
@@ -86,7 +89,8 @@ def test_agreement_is_kappa_with_a_person_and_alpha_among_people(kind, weights, 
     ("scores", "verdict"),
     [
         (MODEL, "less well than"),
-        (0 * MODEL + 3, "less well than they do with each other (0.00"),
+        (0 * MODEL + 3, "no more than chance can explain (0.00, against 0.7"),
+        (np.random.default_rng(1).integers(1, 6, MODEL.shape), "no more than chance can explain"),
         (noisy(0.6), "about as well as"),
         (noisy(0), "better than"),
         (MODEL[:2], "cannot tell"),
@@ -148,13 +152,87 @@ def test_a_bad_file_gets_its_cause(text, cause):
         read(text)
 
 
+def test_people_who_agree_by_chance_vouch_for_no_judge():
+    random = np.random.default_rng(2)
+    people = [r for p in "pqr" for r in rows(random.integers(1, 6, MODEL.shape), annotator=p)]
+    verdict = compared(
+        Judge("m", rows(0 * MODEL + 3)), replace(study(), judgments=lambda: people)
+    ).verdict
+    assert "can vouch for no judge" in verdict
+    assert "better" not in verdict
+
+
+def metric_file(values, column="bleu"):
+    lines = (f"{n},{SYSTEMS[k]},{value}\n" for (n, k), value in np.ndenumerate(values))
+    return f"id,system,{column}\n{''.join(lines)}"
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (TRUTH, ["follows people closely", "its higher values"]),
+        (-TRUTH, ["follows people closely", "(r = -0.", "its lower values"]),
+        (np.random.default_rng(3).normal(size=TRUTH.shape), ["no clear relation"]),
+    ],
+)
+def test_a_metrics_sentence_says_how_well_and_which_way_it_follows_people(values, words):
+    [metric] = read(metric_file(values))
+    verdict = compared(metric).verdict
+    assert [part for part in words if part not in verdict] == []
+    assert f"{stats.pearsonr(values.ravel(), HUMAN.mean(0).ravel())[0]:.2f}" in verdict
+
+
+def test_a_metrics_own_table_has_its_name_and_not_the_questions():
+    [metric] = read(metric_file(TRUTH))
+    table = judged_study("m", [metric], study().scoring).report().table("systems")
+    assert "q" not in table.columns
+    means = {row["system"]: row["bleu"] for row in table.rows}
+    assert means == pytest.approx(dict(zip(SYSTEMS, TRUTH.mean(axis=0), strict=True)))
+
+
+def test_a_preference_takes_a_metric_with_one_score_for_each_output():
+    lead = TRUTH[:, 0] - TRUTH[:, 1]
+    people = [
+        {"id": str(n), "system_a": "a", "system_b": "b", "annotator": "p", "excluded": False}
+        | {"preference": "a" if gap > 0 else "b"}
+        for n, gap in enumerate(lead)
+    ]
+    of = Study("s", Scoring(builtin("preference")), lambda: people)
+    judges = read(metric_file(TRUTH[:, :2]), of)
+    write_bundle(replace(of, judges=lambda: judges), file := io.BytesIO())
+    bundled = read_study(NamedBytes("b.zip", file.getvalue()))
+    expected = stats.pearsonr([*lead, *-lead], np.array([*(lead > 0), *(lead < 0)], float))[0]
+    for found in (compared(judges[0], of), bundled.report().by_judge.comparisons[0]):
+        assert found.figures["pearson"].value == pytest.approx(expected)
+    own = judged_study("m", judges, of.scoring).report().table("systems").rows
+    assert {row["system"]: row["bleu"] for row in own}["a"] == pytest.approx(TRUTH[:, 0].mean())
+
+
+def test_a_column_is_not_taken_for_a_questions_answers_by_its_name_alone():
+    text = metric_file(TRUTH.clip(1, 5), "q")
+    with pytest.raises(InputError, match="or a metric with a scale of its own"):
+        read(text)
+    found = [read(text, holds=holds)[0] for holds in ("answers", "metrics")]
+    assert [(judge.name, judge.is_metric) for judge in found] == [("f", False), ("f", True)]
+    assert not read(metric_file(MODEL, "q"))[0].is_metric
+
+
+def test_a_metric_takes_the_given_name_and_no_column_is_dropped_in_silence():
+    assert read(metric_file(TRUTH, "score"), name="comet")[0].name == "comet"
+    assert read(metric_file(TRUTH, "score"))[0].name == "f"
+    file = NamedBytes("f.csv", b"id,system,q,bleu\n0,a,4,0.3")
+    assert read_judges(file, study())[1] == "Not read: the column bleu."
+
+
 def test_any_mutation_of_a_file_gives_a_result_or_one_message():
     people = study()
     few = [row for row in people.judgments() if int(row["id"]) < 5 and row["system"] < "c"]
     people = replace(people, judgments=lambda: few)
 
     def use(content):
-        judges, _ = read_judges(NamedBytes("f.json", content), people, "file")
+        judges, _ = read_judges(
+            NamedBytes("f.json", content), people, holds="answers" if b"judge" in content else None
+        )
         judge_section.context(replace(people, judges=lambda: judges).report())
         judged_study("j", judges, people.scoring).report().table("systems")
 
