@@ -1,146 +1,131 @@
-"""Reading ratings from a file: a bundle, judgments in our columns, or any others by a mapping."""
+"""Reading ratings from files: bundles, judgments in our columns, or any others by a mapping."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from evalsite.core import tables
 from evalsite.core.errors import InputError
-from evalsite.core.tables import Columns, NamedBytes, column_key, given
+from evalsite.core.tables import Columns, NamedBytes
 from evalsite.corpora.files import File
-from evalsite.protocol.columns import PAIR_COLUMNS, RESERVED
-from evalsite.protocol.library import builtin, builtins, usual_name
+from evalsite.protocol.library import builtin
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.imports.bundle import open_bundle, read_bundle
-from evalsite.results.imports.concatenated import ADVICE, check_not_joined
-from evalsite.results.imports.judged import judged_study
-from evalsite.results.imports.judges import OURS, answer_columns, judges_in
+from evalsite.results.imports.exported import Reader
 from evalsite.results.imports.mapped import read_mapped
-from evalsite.results.imports.mapping import read_mapping
-from evalsite.results.imports.validation import checked_study, key_columns
-from evalsite.results.statistics.scoring import Scoring
-from evalsite.results.study import Study, text_columns
+from evalsite.results.imports.mapping import FileMapping, read_mapping
+from evalsite.results.pooling import pool
+from evalsite.results.pooling.scoring import check_alike
+from evalsite.results.study import Study
 
 
 def read_study(
-    source: File,
+    source: File | Sequence[File],
     *,
-    mapping: File | None = None,
+    mapping: File | FileMapping | None = None,
     questionnaire: Questionnaire | str | None = None,
     spans: File | None = None,
     columns: Columns | None = None,
+    keep: Sequence[str] = (),
+    document: str = "",
+    same_annotators: bool = False,
 ) -> Study:
-    """Without a questionnaire, an export or a mapping gives its own; others get the default.
+    """Read one file of ratings, or a list of files to be scored together.
 
-    A questionnaire can be the name of a built-in one. `spans` goes with a mapping. Without one,
-    `columns` can say what the file calls some of ours. A file with `judge` in place of `annotator`
-    is scored as a model's.
+    An export or a mapping brings its own questionnaire. `questionnaire` gives another, and can be
+    the name of a built-in one. `columns` says what a file with no mapping calls our columns. With
+    a mapping, `spans` is a second file with one row for each span, and `keep` names further
+    columns to carry along. `document` is the column that groups sources into documents. With
+    `same_annotators`, a name means one person in all the files.
     """
+    sources = source if isinstance(source, list | tuple) else [source]
     if isinstance(questionnaire, str):
         questionnaire = builtin(questionnaire)
     if spans and not mapping:
         raise InputError("A file of spans needs a mapping that names its columns.")
+    if spans and len(sources) > 1:
+        raise InputError("A file of spans goes with one file of ratings.")
     if columns and mapping:
         raise InputError("A mapping names the columns itself, so give only one of the two.")
-    file = NamedBytes(*tables.read_bytes(source))
-    if archive := open_bundle(file):
-        if mapping or questionnaire or columns:
-            raise InputError(f"{file.name} is a bundle, which has its own columns and questions.")
-        return read_bundle(file.name, archive)
-    mapped = read_mapping(mapping, questionnaire) if mapping else None
-    try:
-        if not mapped:
-            return _read_judgments(file, questionnaire, columns)
-        return read_mapped(file, mapped, spans)
-    except tables.NoHeader:
-        again = NamedBytes(file.name, file.getvalue())
-        if study := _read_judged(again, mapped.questionnaire if mapped else questionnaire, columns):
-            return study
-        raise
+    if mapping and not isinstance(mapping, FileMapping):
+        mapping = read_mapping(mapping, questionnaire)
+    keep = [*keep, document] if document else keep
+    mapped = replace(mapping, keep=[*mapping.keep, *keep]) if mapping else None
+    span_file = _in_memory(spans) if spans else None
 
-
-def _read_judged(
-    source: File, questionnaire: Questionnaire | None, columns: Columns | None
-) -> Study | None:
-    """None unless it answers the questions, for other tools call people judges."""
-    try:
-        table = tables.read_table(source, required=("id", "judge"), optional=OURS, columns=columns)
-    except tables.NoHeader:
-        return None
-    scoring = _scoring(table, questionnaire)
-    if "annotator" in table.columns or not answer_columns(table, scoring.questionnaire):
-        return None
-    return judged_study(table.name, judges_in(table, scoring.questionnaire), scoring)
-
-
-def _read_judgments(
-    source: File, questionnaire: Questionnaire | None, columns: Columns | None
-) -> Study:
-    try:
-        table = tables.read_table(
-            source,
-            required=("id", "annotator"),
-            optional=(*RESERVED, *PAIR_COLUMNS),
-            columns=columns,
-        )
-    except tables.NoHeader as error:
-        error.add_note("For the ratings of another tool, give a --mapping.")
-        raise
-    scoring = _scoring(table, questionnaire)
-    asked = scoring.questionnaire
-    names = [question.name for question in asked.questions]
-    found = {column_key(column): column for column in table.columns}
-    weights = [measure.weight for measure in asked.measures if measure.weight]
-    for name in (
-        *key_columns(asked),
-        *names,
-        *(["premise"] if asked.compares_views else []),
-        *weights,
-    ):
-        if column_key(name) not in found:
-            lacking = tables.NoHeader(
-                f"{table.name} has no column {name}, which the questionnaire "
-                f"{scoring.questionnaire.name} needs. Its columns are {', '.join(table.columns)}."
-            )
-            lacking.add_note(
-                f"Name yours with --column {name}=NAME, name another questionnaire with "
-                "--questionnaire, or give a --mapping."
-            )
-            raise lacking
-    check_not_joined(table, asked)
-    for name in names:
-        if (spelled := found[column_key(name)]) != name:
-            for row in table.rows:
-                row[name] = row.pop(spelled)
-    taken = asked.taken_keys
-    others = [c for c in table.columns if c in text_columns(asked) or column_key(c) not in taken]
-    return checked_study(table, scoring, others)
-
-
-def _scoring(table: tables.Table, questionnaire: Questionnaire | None) -> Scoring:
-    cells = {row["scoring"]: row for row in table.rows if given(row.get("scoring", ""))}
-    if not cells:
-        simulated = any("simulated" in row.get("caveats", "") for row in table.rows)
-        return Scoring(questionnaire or _usual(table), simulated=simulated)
-    (text, row), *more = cells.items()
-    if more:
-        raise table.error(
-            more[0][1],
-            f"its scoring settings differ from those in row {row.number}. {ADVICE}",
-        )
-    try:
-        scoring = Scoring.from_json(text)
-    except InputError as error:
-        raise table.error(row, str(error)) from error
-    # The wording at launch wins over today's questionnaire of the same name.
-    if questionnaire and questionnaire.name != scoring.questionnaire.name:
-        return replace(scoring, questionnaire=questionnaire)
-    return scoring
-
-
-def _usual(table: tables.Table) -> Questionnaire:
-    """That for pairs of sentences, unless the file has two systems a row."""
-    pairwise = (each for each in builtins().values() if each.pairwise)
+    studies, by_name = [], []
+    for file in map(_in_memory, sources):
+        if archive := open_bundle(file):
+            if mapped or questionnaire or columns:
+                raise InputError(f"{file.name} is a bundle, with its own columns and questions.")
+            study, named = read_bundle(file.name, archive), False
+        elif mapped:
+            study, named = _read_mapped(file, mapped, span_file), mapped.uses_file_name
+        else:
+            found = Reader(file, questionnaire, columns).read(one_of_several=len(sources) > 1)
+            study, named = found.study(), found.rated_by == "file"
+        studies.append(_in_documents(study, document) if document else study)
+        by_name.append(named)
     return (
-        next(pairwise)
-        if "system" not in table.columns and "system_a" in table.columns
-        else builtin(usual_name(2))
+        _concatenated(studies) if all(by_name) else pool(studies, same_annotators=same_annotators)
+    )
+
+
+def check_columns(sources: Sequence[File], questionnaire: Questionnaire | None) -> None:
+    """Raises NoHeader if the first file needs a mapping. Only the top of the file is read."""
+    file = _in_memory(sources[0])
+    if not open_bundle(file):
+        Reader(file, questionnaire, max_rows=200).read(one_of_several=len(sources) > 1)
+
+
+def _in_documents(study: Study, column: str) -> Study:
+    if column not in study.text_columns:
+        raise InputError(
+            f"{study.name} has no column “{column}” that gives each output one document. Choose "
+            f"from: {', '.join(study.text_columns) or 'none'}."
+        )
+    return replace(study, scoring=replace(study.scoring, document=column))
+
+
+def _in_memory(source: File) -> NamedBytes:
+    return NamedBytes(*tables.read_bytes(source))
+
+
+def _read_mapped(file: NamedBytes, mapping: FileMapping, spans: NamedBytes | None) -> Study:
+    try:
+        return read_mapped(file, mapping, spans)
+    except tables.NoHeader:
+        if judged := Reader(file, mapping.questionnaire).by_judge():
+            return judged.study()
+        raise
+
+
+def _concatenated(studies: Sequence[Study]) -> Study:
+    """Files whose names tell their rows apart are parts of one table."""
+    first, *others = studies
+    if not others:
+        return first
+    [(name, times)] = Counter(Path(study.name).stem for study in studies).most_common(1)
+    if times > 1:
+        raise InputError(
+            f"{times} files are called “{name}”, and here a file's name tells its ratings from "
+            "the others'. Give each its own name."
+        )
+    for other in others:
+        check_alike(first, other)
+    rows = [row for study in studies for row in study.judgments()]
+    rated = {row.get(c) for row in rows for c in first.scoring.questionnaire.system_columns}
+    scorings = [study.scoring for study in studies]
+    scoring = replace(
+        first.scoring,
+        planned={s: n for each in scorings for s, n in each.planned.items() if s not in rated},
+        judges={judge: own for each in scorings for judge, own in each.judges.items()},
+    )
+    return Study(
+        " + ".join(study.name for study in studies),
+        scoring,
+        lambda: rows,
+        text_columns=list(dict.fromkeys(c for study in studies for c in study.text_columns)),
+        details=list(dict.fromkeys(c for study in studies for c in study.details)),
     )

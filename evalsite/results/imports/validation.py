@@ -2,28 +2,46 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from evalsite.core import tables
 from evalsite.core.errors import InputError
 from evalsite.core.tables import given
+from evalsite.protocol.columns import MAX_VIEWS
 from evalsite.protocol.kinds.choice import Choice
 from evalsite.protocol.kinds.preference import TIE
+from evalsite.protocol.kinds.ranking import Ranking
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.results.imports import rankings
+from evalsite.results.imports.cells import (
+    YES,
+    answer_in,
+    answer_text,
+    empty_answer,
+    identifier,
+    is_true,
+    place_of_system,
+    plain_line_ends,
+)
 from evalsite.results.imports.repeats import Numbered, Repeats
+from evalsite.results.imports.span_cells import spans_for_plain_text
 from evalsite.results.statistics.ratings import COUNTS, item_columns, item_key
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
 
 PREMISE = Choice.read(
-    {"name": "premise", "answers": [{"value": n, "label": f"sentence{n}"} for n in (1, 2)]}
+    {
+        "name": "premise",
+        "answers": [{"value": n, "label": f"sentence{n}"} for n in range(1, MAX_VIEWS + 1)],
+    }
 )
 # A cell by which a mapped row still differs from another in a column that was not mapped.
 ORIGINAL = "\0"
-YES = ("1", "1.0", "true", "yes", "y", "x", "on")
-NO = ("", "0", "0.0", "false", "no", "n", "off")
+# Optional columns of whole numbers that describe an output or its source.
+COUNT_COLUMNS = tuple(dict.fromkeys((*COUNTS, "premise_count")))
 
 
 def key_columns(questionnaire: Questionnaire) -> tuple[str, ...]:
@@ -42,27 +60,31 @@ def checked_study(
     for row in rows if others else ():
         first = firsts.setdefault(item_key(row, columns), row)
         kept = [column for column in kept if row[column] == first[column]]
-    details = [name for name in COUNTS if name in table.columns]
-    details += (
-        ["repeat"] if scoring.questionnaire.pairwise and any("repeat" in r for r in rows) else []
-    )
+    edited = any(question.needs_output for question in scoring.questionnaire.questions)
+    if edited and "output" in others and "output" not in kept:
+        raise InputError(f"{table.name} has different outputs for the same id and system.")
+    details = [name for name in COUNT_COLUMNS if name in table.columns]
+    if scoring.questionnaire.pairwise and any("repeat" in row for row in rows):
+        details.append("repeat")
+    scoring = replace(scoring, planned={**_unrated(table, rows, scoring), **scoring.planned})
     return Study(table.name, scoring, lambda: rows, text_columns=kept, details=details)
 
 
-def answer_in(cell: str, question: Question, output: str | None = None) -> str:
-    """A word for no value is a missing answer, unless the question takes it for one."""
-    try:
-        return cell and question.parse(cell, output)
-    except InputError:
-        if given(cell):
-            raise
-        return ""
-
-
-def is_true(column: str, cell: str) -> bool:
-    if given(cell).casefold() not in (*YES, *NO):
-        raise InputError(f"{column} is “{cell}”, but must be true or false (or 1 or 0).")
-    return cell.casefold() in YES
+def _unrated(table: tables.Table, rows: Sequence[Row], scoring: Scoring) -> dict[str, int]:
+    """The systems whose answers are all missing, each with its number of sources."""
+    if len(rows) == len(table.rows):
+        return {}
+    columns = scoring.questionnaire.system_columns
+    rated = {"", *(row[column] for row in rows for column in columns)}
+    named = {
+        (identifier(row.get(column, "")), identifier(row["id"]))
+        for row in table.rows
+        if given(row["id"].strip()) and row.get("excluded", "").strip().casefold() not in YES
+        for column in columns
+    }
+    return Counter(
+        system for system, _ in sorted(named) if given(system) not in rated and system not in rated
+    )
 
 
 def _judgments(table: tables.Table, questionnaire: Questionnaire, repeats: Repeats) -> list[Row]:
@@ -74,43 +96,81 @@ def _judgments(table: tables.Table, questionnaire: Questionnaire, repeats: Repea
         if not row["annotator"]:  # A tie of equal texts.
             return (id(row),)
         found = (*item_key(row, columns), row["annotator"])
-        either_way = questionnaire.pairwise and not repeats.partial
-        return (found[0], *sorted(found[1:3]), *found[3:]) if either_way else found
+        if repeats.partial:
+            return found
+        end = 1 + questionnaire.outputs  # The same systems count as one item in any order.
+        return (found[0], *sorted(found[1:end]), *found[end:])
 
     if not questionnaire.pairwise or repeats != Repeats():
         rows = iter(repeats.one_each(table.name, rows, key, names))
-    is_new = _Pairs() if questionnaire.pairwise else bool
-    return [row for _, row in rows if is_new(row)]
+    if any(question.when for question in questionnaire.questions):
+        rows = _without_hidden(table.name, rows, questionnaire)
+    found = (row for _, row in rows)
+    return list(filter(_Pairs(), found) if questionnaire.pairwise else found)
+
+
+def _without_hidden(
+    file: str, rows: Iterator[Numbered], questionnaire: Questionnaire
+) -> Iterator[Numbered]:
+    """A question that its `when` hid has no answer."""
+    for number, row in rows:
+        for question in questionnaire.questions:
+            if row[question.name] and not questionnaire.asks(question, row):
+                if row[question.name] != empty_answer(question):
+                    raise InputError(
+                        f"{file}, row {number}: it answers {question.name}, which is only asked "
+                        f"when {questionnaire.condition(question)}."
+                    )
+                row[question.name] = ""
+        yield number, row
 
 
 def _answered(table: tables.Table, questionnaire: Questionnaire) -> Iterator[Numbered]:
     names = [question.name for question in questionnaire.questions]
     questions = {question.name: question for question in (PREMISE, *questionnaire.questions)}
-    read = cache(lambda name, cell, output: answer_in(cell, questions[name], output))
-    counts = [name for name in COUNTS if name in table.columns]
+    counts = [name for name in COUNT_COLUMNS if name in table.columns]
     needed = [measure.weight for measure in questionnaire.measures if measure.weight]
     keys = key_columns(questionnaire)
     outputs: dict[tuple[str, str], Numbered] = {}
+
+    @cache
+    def parsed(name: str, cell: str, output: str | None) -> str:
+        if questions[name].marks:
+            cell, output = spans_for_plain_text(cell, output), output and plain_line_ends(output)
+        return answer_in(plain_line_ends(cell), questions[name], output)
+
+    def answer(question: Question, row: Row, cells: tables.Row) -> str:
+        cell = cells.get(question.name, "")
+        if not row["annotator"] and cell == TIE:  # Equal texts tie even where people must choose.
+            return TIE
+        output = cells.get("output") if question.marks or question.needs_output else None
+        try:
+            return parsed(question.name, cell, output or None)
+        except InputError:
+            if by_name := _by_system_names(question, cell, row):
+                return by_name
+            raise
+
     for cells in table.rows:
         try:
-            output = cells.get("output") or None
-            row: Row = cells | {
-                name: read(name, cells.get(name, ""), output if question.marks else None)
-                for name, question in questions.items()
-                # Equal texts tie even where people must choose.
-                if cells["annotator"] or cells.get(name) != TIE
-            }
+            row: Row = {column: plain_line_ends(cell) for column, cell in cells.items()}
+            row.update((column, identifier(cells.get(column, ""))) for column in keys)
+            for name, question in questions.items():
+                row[name] = answer(question, row, cells)
             if not any(row[name] for name in names):
                 continue
             row["premise"] = int(row["premise"]) if row["premise"] else None
             row["excluded"] = is_true("excluded", cells.get("excluded", ""))
-            row.update((name, tables.whole_number(name, cells[name])) for name in counts)
+            row.update((name, tables.whole_number(name, cells[name].strip())) for name in counts)
             if "item" in row:
-                row["item"] = given(row["item"])
+                row["item"] = given(identifier(row["item"]))
             if lacking := [name for name in needed if row.get(name) is None]:
                 raise InputError(f"its {lacking[0]} is empty, and a measure is weighted by it.")
             if questionnaire.pairwise:
                 _check_pair(row, keys, questionnaire)
+            elif questionnaire.ranked:
+                check_keys(row, keys)
+                check_rankings(row, questionnaire)
             else:
                 check_keys(row, keys)
                 first = outputs.setdefault((row["id"], row["system"]), (cells.number, row))
@@ -150,10 +210,35 @@ def _check_pair(row: Row, keys: Sequence[str], questionnaire: Questionnaire) -> 
 
 
 def check_keys(row: Row, keys: Sequence[str]) -> None:
-    if blank := [name for name in keys if not row[name]]:
+    """A ranking may leave its last places empty, but it needs two."""
+    systems = [row[name] for name in keys if name in rankings.SYSTEM_COLUMNS]
+    while systems[2:] and not systems[-1]:
+        systems.pop()
+    unused = rankings.SYSTEM_COLUMNS[len(systems) :]
+    if blank := [name for name in keys if not row[name] and name not in unused]:
         raise InputError(f"its {blank[0]} is empty.")
-    if "system_a" in keys and row["system_a"] == row["system_b"]:
-        raise InputError(f"it has the system {row['system_a']} on both sides.")
+    if len(set(systems)) < len(systems):
+        twice = max(systems, key=systems.count)
+        raise InputError(
+            f"it has the system {twice} {'twice' if systems[2:] else 'on both sides'}."
+        )
+
+
+def check_rankings(row: Row, questionnaire: Questionnaire) -> None:
+    shown = rankings.systems_shown({c: row[c] for c in questionnaire.system_columns})
+    for question in questionnaire.questions:
+        if isinstance(question, Ranking) and (answer := row.get(question.name)):
+            ranked = sum(map(len, question.groups(answer)))
+            if ranked != shown:
+                raise InputError(f"{question.name} ranks {ranked} outputs, but it has {shown}.")
+
+
+def _by_system_names(question: Question, cell: str, row: Row) -> str | None:
+    """An answer that names systems in place of their sides."""
+    if isinstance(question, Ranking):
+        return rankings.from_names(question, cell, row)
+    place = place_of_system(answer_text(cell), row, ("system_a", "system_b"))
+    return "ab"[place] if question.kind == "preference" and place is not None else None
 
 
 def _check_output(row: Row, number: int, first: Row, counts: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """From a row with several items, as in fluency_1 and fluency_2, to the cells of each."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -18,11 +19,13 @@ def spread(
     asked: Sequence[str],
     others: Sequence[str],
     each: Mapping[str, Sequence[str]],
+    constants: Mapping[str, str],
 ) -> Iterator[tuple[tables.Row, Cells, Cells]]:
     """For each row and item, the cells `asked` and the `others`, by the mapping's names for them.
 
     A placeholder takes each value for which the file has one of the columns `asked`, or only
-    those that `each` lists for it. Among the `others`, one that stands alone is that value itself.
+    those that `each` lists for it. Among the `others`, one that stands alone is that value itself,
+    and so is one of the `constants`.
     """
 
     def columns(names: Iterable[str], values: Cells) -> Cells:
@@ -39,13 +42,43 @@ def spread(
             value = listed[keys.index(min(lacking))]
             raise InputError(f"{table.name} has no column in which {{{name}}} is “{value}”.")
     for values in possible:
-        fixed = {f"{{{name}}}": value for name, value in values.items()}
-        rest = (name for name in others if name not in fixed)
+        fixed = dict(constants) | {f"{{{name}}}": value for name, value in values.items()}
+        rest = [name for name in others if name not in fixed]
+        _check_complete(table, [*asked, *rest], values, possible)
         layouts.append((fixed, columns(asked, values), columns(rest, values)))
     for row in table.rows:
         for fixed, *both in layouts:
             answers, cells = ({name: row[c] for name, c in part.items()} for part in both)
             yield row, answers, cells | fixed
+
+
+def _check_complete(
+    table: tables.Table, names: Sequence[str], values: Cells, possible: Sequence[Cells]
+) -> None:
+    """A placeholder can match a column that is no item's, as clarity{n} matches clarity_example."""
+
+    def lacking(some: Cells) -> list[str]:
+        filled = (_filled(name, some) for name in names if PLACEHOLDER.search(name))
+        return [column for column in filled if not matching(column, table.columns)]
+
+    if not values or not (absent := lacking(values)):
+        return
+    if complete := [some for some in possible if not lacking(some)]:
+        name, value = next(iter(values.items()))
+        others = json.dumps([some.get(name) for some in complete][:20], ensure_ascii=False)
+        raise InputError(
+            f"{table.name}: {{{name}}} also matched “{_filled(names[0], values)}”, as “{value}”, "
+            f"but there is no column “{absent[0]}” to go with it. To take only the others, write "
+            f"each = {{ {name} = {others} }} at the top of the mapping."
+        )
+
+
+def joined(cells: Mapping[str, str], parts: Sequence[str]) -> str:
+    """One of our cells, from the one or more columns that make it up."""
+    if len(parts) == 1:
+        return cells[parts[0]]
+    found = [cells[part].strip() for part in parts]
+    return " / ".join(found) if any(found) else ""
 
 
 def spelling(table: tables.Table, columns: Iterable[str]) -> dict[str, str]:

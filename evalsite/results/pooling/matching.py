@@ -25,7 +25,7 @@ class Part:
 
     def renamed(self, row: Row) -> Row:
         columns = self.study.scoring.questionnaire.system_columns
-        names = {column: self.systems[row[column]] for column in columns}
+        names = {column: self.systems.get(row.get(column, ""), "") for column in columns}
         person = self.people.get(row["annotator"], "")
         return row | names | {"id": self.sources[row["id"]], "annotator": person}
 
@@ -73,6 +73,8 @@ def match_systems(parts: Sequence[Part]) -> None:
             for side, output in zip(
                 questionnaire.system_columns, questionnaire.output_columns, strict=True
             ):
+                if not row.get(side):  # A ranking of fewer outputs than the others.
+                    continue
                 own = written.setdefault(row[side], {})
                 if row.get(output):
                     own[part.sources[row["id"]], view_of(row)] = row[output]

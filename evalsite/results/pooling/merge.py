@@ -18,6 +18,7 @@ from evalsite.results.study import Study
 
 # Of a file's rows, the share that makes it another export of the same batch.
 REPEATED = 0.5
+UNCOUNTED = ("surplus", "late", "withdrawn")
 OTHER_SIDE = {f"{c}_{a}": f"{c}_{b}" for c in ("system", "output") for a, b in permutations("ab")}
 
 
@@ -69,7 +70,7 @@ def pool(
         exclusions=lambda: log,
         judges=lambda: judges,
         design={
-            **{key: sum(s.design.get(key, 0) for s in studies) for key in ("surplus", "late")},
+            **{key: sum(s.design.get(key, 0) for s in studies) for key in UNCOUNTED},
             "batches": [{"name": study.name, **study.design} for study in studies],
         },
         parts=studies,
@@ -81,7 +82,7 @@ def _check_distinct(parts: Sequence[Part]) -> None:
     """An export beside its batch, or beside another of its exports, would count each judgment
     twice. Answers can agree by merit, but the times that they took do not."""
     for one, other in combinations(parts, 2):
-        if (one.study.design and other.study.design) or not one.rows:
+        if (one.study.answers and other.study.answers) or not one.rows:
             continue
         with_times = all(any(row.get("seconds") for row in part.rows) for part in (one, other))
         its, theirs = _fingerprints(one, with_times), _fingerprints(other, with_times)
@@ -134,7 +135,7 @@ def _content(rows: Sequence[Row], asked: Questionnaire) -> Hashable:
     """Where a file has no texts or shares no items, an item is known by its systems."""
     row = rows[0]
     outputs = [row.get(column) for column in asked.output_columns]
-    if row.get("item") and all(outputs):
+    if row.get("item") and all(outputs) and not asked.ranked:
         return row["id"], matching.view_of(row), matching.above(row, asked), frozenset(outputs)
     return row["id"], matching.view_of(row), frozenset(_sides(each, asked) for each in rows)
 
@@ -147,6 +148,9 @@ def _rows(items: Sequence[_Item], asked: Questionnaire) -> Iterator[Row]:
     own = ("annotator", "excluded", "seconds", "repeat", *(q.name for q in asked.questions))
     for place, item in enumerate(items, 1):
         for judgment in item.judgments.values():
+            if asked.ranked:  # Its letters belong to its own screen.
+                yield judgment | {"item": place}
+                continue
             said = {column: judgment.get(column) for column in own}
             for output in item.outputs.values():
                 row = output | said | {"item": place}
@@ -170,7 +174,8 @@ def _judges(parts: Sequence[Part], asked: Questionnaire) -> list[Judge]:
                 name = f"{name} ({part.study.name})"
             rows = found.setdefault(name, (judge, {}))[1]
             for row in judge.rows:
-                sides = {side: part.systems.get(row[side]) for side in asked.system_columns}
+                named = (side for side in ("system", *asked.system_columns) if row.get(side))
+                sides = {side: part.systems.get(row[side]) for side in named}
                 if (source := part.sources.get(row["id"])) and all(sides.values()):
                     key = source, row.get("premise"), *sides.values()
                     rows.setdefault(key, row | sides | {"id": source, "item": ""})

@@ -66,12 +66,14 @@ def _asked(scoring: Scoring) -> dict[str, Any]:
             "text": question.text,
             "answers": question.summary(),
             "scores": [[option.value, option.score] for option in question.options],
+            "when": {name: list(answers) for name, answers in question.when.items()},
         }
         for question in sorted(asked.questions, key=lambda question: question.name)
     }
     measures = sorted(asked.all_measures, key=lambda measure: measure.name)
     return {
         "questions": questions,
+        "document": scoring.document,
         "measures": {each.name: each.model_dump(exclude={"label"}) for each in measures},
         "screen": {"views": scoring.premises, "show": [c for c in asked.shown if c != VIEW]},
     }
@@ -82,7 +84,8 @@ def _rated(rows: Iterable[Row], scoring: Scoring) -> dict[str, set[str]]:
     rated: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         for column in scoring.questionnaire.system_columns:
-            rated[row[column]].add(row["id"])
+            if row[column]:
+                rated[row[column]].add(row["id"])
     return rated
 
 

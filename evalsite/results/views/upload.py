@@ -1,47 +1,57 @@
 """The admin's page for importing ratings."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from evalsite.core import bulk
 from evalsite.core.admin_pages import admin_page, admin_view, errors_on
-from evalsite.core.column_picker import keeps_files
 from evalsite.core.models import Role
-from evalsite.core.names import clean_name
-from evalsite.core.wording import amount
-from evalsite.jobs import errands
+from evalsite.core.names import NAME_LENGTH, clean_name
+from evalsite.jobs import form_jobs
 from evalsite.results.forms.column_mapping import RatingsPicker
 from evalsite.results.forms.upload import ImportForm
-from evalsite.results.imports.files import read_study
-from evalsite.results.imports.storage import import_ratings
+from evalsite.results.imports.files import check_columns
+from evalsite.results.imports.job import store_ratings
 from evalsite.results.models import ImportedRatings
 from evalsite.studies.questionnaires import find_questionnaire
 
 
 @admin_view(Role.RESEARCHER)
-@keeps_files
 def upload(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     picker = None
     if form.is_valid():
+        data = form.cleaned_data
         with errors_on(form):
-            data = form.cleaned_data
-            asked = find_questionnaire(data["questionnaire"]) if data["questionnaire"] else None
             if data["mapping"] or data["spans"]:
-                others = {"mapping": data["mapping"], "spans": data["spans"]}
-                study = read_study(data["file"], questionnaire=asked, **others)
-            else:
-                picker = RatingsPicker(data["file"], request.POST, asked)
-                study = picker.study()
-            name = clean_name(data["name"] or Path(study.name).stem)
-            size = sum(1 for _ in study.judgments())
-            bulk.check_free(ImportedRatings, name)
-            return errands.run(
-                request,
-                lambda: (import_ratings(name=name, study=study), f"Stored {amount(size, 'row')}."),
-                title=f"Import the ratings {name}",
-                size=size,
-            )
+                return _submit(request, data, None)
+            asked = find_questionnaire(data["questionnaire"]) if data["questionnaire"] else None
+            picker = RatingsPicker(data["file"], request.POST, asked)
+            if picker.sent:
+                return _submit(request, data, picker.mapping())
+            with picker.offered():
+                check_columns(data["file"], asked)
+                return _submit(request, data, None)
     context = {"form": form, "picker": picker and picker.context()}
     return admin_page(request, "results/import.html", "Import ratings", **context)
+
+
+def _submit(
+    request: HttpRequest, data: dict[str, Any], picked: dict[str, Any] | None
+) -> HttpResponse:
+    name = clean_name(data["name"] or Path(data["file"][0].name).stem[:NAME_LENGTH])
+    bulk.check_free(ImportedRatings, name)
+    also = [key for key in ("mapping", "spans") if data[key]]
+    params = {
+        "name": name,
+        "questionnaire": data["questionnaire"],
+        "same_annotators": data["same_annotators"],
+        "also": also,
+        "picked": json.dumps(picked) if picked else "",
+    }
+    uploads = [*data["file"], *(data[key] for key in also)]
+    title = f"Import the ratings {name}"
+    return form_jobs.submit(request, store_ratings, title=title, params=params, uploads=uploads)

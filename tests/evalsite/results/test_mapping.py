@@ -61,7 +61,7 @@ def test_words_score_by_their_place_or_as_they_are_told(answers, mean):
         ("id: HITId", "is not TOML"),
         ("version = 2\n" + RADIOS, "version: 2 is for a newer Evalsite"),
         (COLUMNS, "questions: it is missing"),
-        (RADIOS.replace('annotator = "WorkerId"', ""), "columns.annotator: it is missing"),
+        (RADIOS.replace('id = "HITId"', ""), "columns.id: it is missing"),
         (RADIOS.replace("annotator =", "worker ="), "columns.worker: there is no such key"),
         (RADIOS.replace("Answer.tone", "Answer.mood"), "no column “Answer.mood.-1”"),
         (RADIOS.replace("questions.tone", "questions.system"), "cannot be called “system”"),

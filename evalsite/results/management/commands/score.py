@@ -9,11 +9,17 @@ from evalsite.core.errors import InputError
 from evalsite.protocol.library import usual_name
 from evalsite.results.commands import TableCommand
 from evalsite.results.imports.files import read_study
-from evalsite.results.imports.judges import read_judges
-from evalsite.results.pooling import pool
+from evalsite.results.imports.judges import Holds, read_judges
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import Study
 from evalsite.studies.questionnaires import find_questionnaire
+
+# Each option that takes files of judges, with what it says that they hold.
+JUDGE_FLAGS: dict[str, tuple[Holds | None, str]] = {
+    "judges": (None, "answers of models or scores of metrics"),
+    "model_answers": ("answers", "a model's answers to the questions"),
+    "metrics": ("metrics", "scores of metrics, whatever their columns are called"),
+}
 
 
 class Command(TableCommand):
@@ -30,13 +36,17 @@ class Command(TableCommand):
         parser.add_argument("--mapping", metavar="FILE", help="for ratings collected elsewhere")
         parser.add_argument("--spans", metavar="FILE", help="with a mapping: one row per span")
         parser.add_argument(
-            "--judges",
-            action="append",
-            default=[],
-            type=Path,
-            metavar="FILE",
-            help="answers of models or scores of metrics, for the table judges; may be repeated",
+            "--document", metavar="COLUMN", help="resample the documents that this column names"
         )
+        for flag, (_, what) in JUDGE_FLAGS.items():
+            parser.add_argument(
+                f"--{flag.replace('_', '-')}",
+                action="append",
+                default=[],
+                type=Path,
+                metavar="FILE",
+                help=f"{what}, for the table judges; may be repeated",
+            )
         add_columns(parser)
         add_project(parser)
         self.add_table_arguments(parser, (*TABLES, *SPECIAL_TABLES))
@@ -47,22 +57,23 @@ class Command(TableCommand):
         if questionnaire and questionnaire not in (usual_name(1), usual_name(2)):
             with in_project(options["project"]):
                 questionnaire = find_questionnaire(questionnaire)
-        if options["spans"] and options["judgments"][1:]:
-            raise InputError("--spans goes with one file of judgments.")
-        given = {key: options[key] for key in ("mapping", "spans", "columns")}
-        studies = [
-            read_study(f, questionnaire=questionnaire, **given) for f in options["judgments"]
-        ]
-        study = pool(studies, same_annotators=options["same_annotators"])
-        if options["judges"]:
-            study = self._with_judges(study, options["judges"])
+        study = read_study(
+            options["judgments"],
+            questionnaire=questionnaire,
+            keep=[options["by"]] if options.get("by") else [],
+            document=options["document"] or "",
+            **{key: options[key] for key in ("mapping", "spans", "columns", "same_annotators")},
+        )
+        files = [(f, holds) for flag, (holds, _) in JUDGE_FLAGS.items() for f in options[flag]]
+        if files:
+            study = self._with_judges(study, files)
             options["table"] = options["table"] or "judges"
         self.write(study, options)
 
-    def _with_judges(self, study: Study, files: list[Path]) -> Study:
+    def _with_judges(self, study: Study, files: list[tuple[Path, Holds | None]]) -> Study:
         judges = list(study.judges())
-        for file in files:
-            found, note = read_judges(file, study, file.stem)
+        for file, holds in files:
+            found, note = read_judges(file, study, holds=holds)
             if twice := {judge.name for judge in judges} & {judge.name for judge in found}:
                 raise InputError(f"{file.name}: there is already a judge named “{min(twice)}”.")
             judges += found
