@@ -45,7 +45,7 @@ class Annotator(Thread):
             answers = {"new_information": choose(["yes", "no"]), "grammaticality": choose("1234")}
             self.insist(self.rater.submit, **answers)
             self.acknowledged[step] = answers
-            self.insist(self.rater.load)
+            self.insist(self.rater.load_next)
 
     def insist(self, action, **arguments):
         started = time.monotonic()

@@ -15,6 +15,25 @@ from tests.support.servers import Postgres, Redis, Site
 
 PAIRS = Path(__file__).parents[2] / "generation/demo_pairs.csv"
 SET_UPS = ("sqlite", "postgresql")
+# Simulated, and written straight into the tables, by 200 people for each of an item's slots.
+FILL = """
+from random import Random
+from evalsite.studies.models import Annotator, Batch, Judgment
+batch, choose = Batch.objects.get(), Random(0).choice
+people = [Annotator(batch=batch, number=n + 1) for n in range(200 * batch.raters)]
+Annotator.objects.bulk_create(people)
+items = list(batch.items.values_list("pk", "packet"))
+for slot in range(batch.raters):
+    Judgment.objects.bulk_create(
+        Judgment(
+            batch=batch, annotator=people[200 * slot + packet % 200], item_id=item, slot=slot + 1,
+            step=item, status="counted", seconds=9,
+            answers={"new_information": choose(["yes", "no"]), "grammaticality": choose("1234")},
+        )
+        for item, packet in items
+    )
+batch.packets.update(wants=0)
+"""
 
 
 class Installation(ExitStack):
@@ -50,7 +69,11 @@ class Installation(ExitStack):
         return http
 
     def python(self, code):
-        return self.site.run("shell", "--no-imports", "--command", code).strip()
+        return self.site.run("shell", "--no-imports", "--command", f"exec({code!r}, {{}})").strip()
+
+    def fill(self):
+        """Give the only batch all its judgments."""
+        self.python(FILL)
 
     def write(self, name, header, rows):
         with (self.folder / name).open("w", newline="") as file:

@@ -28,20 +28,6 @@ for file, name in [({0!r}, "warm-up {2}"), ({1!r}, "timed {2}")]:
     call_command("launch", file, "--name", name)
 print(time.process_time() - started)
 """
-# Simulated, and written straight into the tables: 2,000 people who fill every slot.
-FILL = """
-from django.db import connection
-from evalsite.studies.models import Annotator
-Annotator.objects.bulk_create(Annotator(batch_id=1, number=n + 1) for n in range(2000))
-with connection.cursor() as cursor:
-    cursor.execute('''
-        INSERT INTO studies_judgment (batch_id, annotator_id, item_id, seat_id, step, status,
-            answers, report, seconds, earlier, created_at)
-        SELECT 1, 1 + s.id % 2000, i.id, s.id, i.id, 'counted',
-            '{"new_information": "no", "grammaticality": "4"}', '', 9, '[]', CURRENT_TIMESTAMP
-        FROM studies_seat s
-        JOIN studies_item i ON i.source_id = s.source_id AND i.view = s.view''')
-"""
 
 
 def timed(action, *arguments):
@@ -104,7 +90,7 @@ def lists(it):
         return median(timed(lambda: http.get(page).raise_for_status()) for _ in range(5))
 
     empty = [seconds(page) for page in LISTS]
-    it.python(FILL)
+    it.fill()
     print(f"{it.query('SELECT COUNT(*) FROM studies_judgment')[0][0]:,} judgments:")
     for page, before in zip(LISTS, empty, strict=True):
         after = seconds(page)

@@ -22,7 +22,7 @@ batch = on_prolific(records({people} // 6 + 1), items_a_person=2)
 with transaction.atomic():
     for n in range({people}):
         rate(join(batch, n), 2 if n % 20 < 14 else 1)
-other = make_batch(records(5000), name="other", raters=1, items_a_person=10_000)
+other = make_batch(records(1000), name="other", raters=1)
 print(other.recruitment.key)
 """
 
@@ -32,7 +32,7 @@ def longest_wait(rater, until):
     while not until():
         started = time.monotonic()
         rater.submit()
-        rater.load()
+        rater.load_next()
         waits.append(time.monotonic() - started)
         time.sleep(0.1)
     return max(waits)

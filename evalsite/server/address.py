@@ -2,7 +2,8 @@
 
 That is EVALSITE_URL, if it is set. Otherwise each running `serve` announces its addresses in a file
 that it keeps locked, and links follow a public one, or else the one that started first. While none
-runs, links use the remembered address, which a `serve` on an unusual port does not change.
+runs, links use the remembered address. A `serve` beside another one, or on an unusual port, does
+not change that.
 """
 
 import fcntl
@@ -77,7 +78,8 @@ def announced(server: Server) -> Iterator[None]:
 
 def _remember(server: Server) -> None:
     port = settings.HOME / "port"
-    if server.public or server.port == DEFAULT_PORT or not port.exists():
+    usual = server.port == DEFAULT_PORT and running_server() is None
+    if server.public or usual or not port.exists():
         port.write_text(str(server.port))
     if server.public:
         (settings.HOME / "public_url").write_text(server.public)

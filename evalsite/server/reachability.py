@@ -1,6 +1,9 @@
 """Whether annotators can reach this installation's links from outside."""
 
 from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import cast
+from urllib.request import getproxies
 
 import httpx
 from django.conf import settings
@@ -37,22 +40,36 @@ def check() -> Reachability:
             "link was not checked.",
         )
     # A batch's page reloads itself every few seconds.
-    key = f"reachability:{address}"
-    if problem := cache.get_or_set(key, lambda: _problem(address), CACHE_SECONDS):
-        return Reachability(False, f"The link cannot be reached from outside: {problem}.")
+    found = cache.get_or_set(f"reachability:{address}", lambda: _probe(address), CACHE_SECONDS)
+    return cast(Reachability, found)
+
+
+def _probe(address: str) -> Reachability:
+    """Send a request to the address, and see whether it arrives here."""
+    advice = "Check that the tunnel or proxy runs, and leads to the port that `serve` printed"
+    try:
+        with httpx.stream("GET", f"{address}/health/", timeout=TIMEOUT_SECONDS) as response:
+            peer = response.extensions["network_stream"].get_extra_info("server_addr")[0]
+    except httpx.HTTPError as error:
+        return _unreachable(f"{address} does not answer ({str(error) or 'timed out'}). {advice}")
+    status = response.status_code
+    if response.headers.get(INSTALLATION_HEADER) != installation_id():
+        return _unreachable(
+            f"{address} answers with the status {status}, but not for this site. {advice}"
+        )
+    if status != 200:
+        return _unreachable("this site's database is down, or its disk is full")
+    # Tailscale and many campus networks lead their own machines to a private address.
+    if not ip_address(peer).is_global and response.url.scheme not in getproxies():
+        return Reachability(
+            False,
+            f"A request to {address} has just arrived here, but by the private address {peer}. To "
+            "see whether the link can be reached from outside, open it on a phone with Wi-Fi off.",
+        )
     return Reachability(
         True, f"The link can be reached from outside: a request to {address} has just arrived here."
     )
 
 
-def _problem(address: str) -> str:
-    """What goes wrong with a request to the address, or nothing if it arrives here."""
-    advice = "Check that the tunnel or proxy runs, and leads to the port that `serve` printed"
-    try:
-        with httpx.stream("GET", f"{address}/health/", timeout=TIMEOUT_SECONDS) as response:
-            status, answered_by = response.status_code, response.headers.get(INSTALLATION_HEADER)
-    except httpx.HTTPError as error:
-        return f"{address} does not answer ({str(error) or 'timed out'}). {advice}"
-    if answered_by != installation_id():
-        return f"{address} answers with the status {status}, but not for this site. {advice}"
-    return "" if status == 200 else "this site's database is down, or its disk is full"
+def _unreachable(reason: str) -> Reachability:
+    return Reachability(False, f"The link cannot be reached from outside: {reason}.")

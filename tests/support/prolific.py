@@ -2,7 +2,7 @@
 
 It follows Prolific's OpenAPI file, of which api-evangelist/prolific has a copy: the paths, query
 parameters, fields, required fields and error bodies. The file does not say what a page past the end
-gives. Here it is a 404, and Evalsite also takes an empty page for the end.
+gives. Here it is a 404, and Evalsite also takes a 400 or an empty page for the end.
 """
 
 import json

@@ -148,6 +148,14 @@ class Rater:
     def load(self):
         self.page = self.http.get(self.url).raise_for_status().text
 
+    def load_next(self):
+        """Like `load`, but at the end of a packet they take another, if one is offered."""
+        self.load()
+        if 'value="proceed"' in self.page:
+            step = re.search(r'name="step" value="(\d+)"', self.page)[1]
+            self.http.post(self.url, data={"action": "proceed", "step": step})
+            self.load()
+
     @property
     def step(self):
         """The number of the item on screen, or None at the end."""

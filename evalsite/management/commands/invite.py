@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 from evalsite.core import commands
 from evalsite.core.tables import write_table
 from evalsite.recruiting import admission
+from evalsite.server import reachability
 from evalsite.studies.models import find_batch
 
 
@@ -18,4 +19,5 @@ class Command(commands.Command):
 
     def handle(self, *, name: str, labels: list[str], **_: Any) -> None:
         links = admission.links_for(find_batch(name), labels)
+        self.say(reachability.check().message)
         write_table(("label", "link"), ({"label": who, "link": to} for who, to in links.items()))

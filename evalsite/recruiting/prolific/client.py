@@ -17,8 +17,8 @@ TIMEOUT_SECONDS = 15
 PAGE_SIZE = 200
 
 
-class NotFound(InputError):
-    pass
+class BadRequest(InputError):
+    """The status 400 or 404. The specification does not say which one a page past the end gets."""
 
 
 class Project(NamedTuple):
@@ -85,7 +85,7 @@ def _all_pages(path: str, **query: str) -> list[Any]:
         params = {**query, "page": page, "page_size": PAGE_SIZE}
         try:
             rows = {row["id"]: row for row in _call("GET", path, params=params)["results"]}
-        except NotFound:
+        except BadRequest:
             if page == 1:
                 raise
             break  # A page past the end.
@@ -119,7 +119,7 @@ def _call(method: str, path: str, **options: Any) -> Any:
     )
     if response.is_success:
         return response.json()
-    kind = NotFound if response.status_code == 404 else InputError
+    kind = BadRequest if response.status_code in (400, 404) else InputError
     raise kind(f"Prolific answered with the status {response.status_code}: {_detail(response)}")
 
 

@@ -133,10 +133,11 @@ def test_a_page_that_fails_changes_nothing_shows_and_is_asked_for_again(
         assert fresh(person).withdrew != failed
 
 
-def test_an_empty_page_also_ends_the_list(prolific, batch, press):
+@pytest.mark.parametrize("past_the_end", [(200, {"results": []}), error(400, "Invalid page.")])
+def test_an_empty_or_refused_page_also_ends_the_list(prolific, batch, press, past_the_end):
     press("draft")
     prolific.submit(0, "ACTIVE")
-    prolific.trouble["page=2"] = (200, {"results": []})
+    prolific.trouble["page=2"] = past_the_end
     assert press("fetch").context["result"].unknown == [("s0", "p0", "ACTIVE")]
 
 

@@ -4,24 +4,18 @@ Every request to rate.example.org goes through a proxy on loopback that leads to
 """
 
 import csv
-import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 from lxml import html
 
+from tests.support.guides import ROOT, blocks, commands
 from tests.support.prolific import TOKEN, Prolific
 from tests.support.servers import Caddy, Site, free_port, wait_until
 
-ROOT = Path(__file__).parents[3]
+GUIDE = "guides/paid-study.md"
 PUBLIC = "https://rate.example.org"
-
-
-def blocks(guide, language):
-    text = (ROOT / "docs/guides" / guide).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
 
 
 def take_part(http, link, pages=100):
@@ -40,13 +34,13 @@ def take_part(http, link, pages=100):
 def test_from_a_laptop_behind_caddy_to_the_payment_list(start, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "examples/summaries.csv", tmp_path)
-    Path("study.toml").write_text(*blocks("paid-study.md", "toml"), encoding="utf-8")
-    lines = "".join(blocks("paid-study.md", "sh")).splitlines()
-    token, researcher, serve, launch, close, export = (shlex.split(line)[1:] for line in lines)
+    Path("study.toml").write_text(*blocks(GUIDE, "toml"), encoding="utf-8")
+    researcher, serve, launch, close, export = commands(GUIDE)
+    assert "export PROLIFIC_TOKEN=" in blocks(GUIDE, "sh")[0]
     public_port, prolific = free_port(), start(Prolific)
-    caddyfile = blocks("laptop.md", "caddyfile")[0].replace("8001", str(public_port))
+    caddyfile = blocks("guides/laptop.md", "caddyfile")[0].replace("8001", str(public_port))
     caddy = start(lambda: Caddy(tmp_path / "caddy", caddyfile))
-    settings = {token[0].partition("=")[0]: TOKEN, "PROLIFIC_URL": prolific.url}
+    settings = {"PROLIFIC_TOKEN": TOKEN, "PROLIFIC_URL": prolific.url}
     site = start(
         lambda: Site(tmp_path / "home", WEB_CONCURRENCY="1", **settings, **caddy.environment)
     )

@@ -65,6 +65,12 @@ def test_a_second_server_on_another_port_changes_no_link():
     assert absolute("/") == "http://127.0.0.1:8000/"
 
 
+def test_a_second_server_on_the_usual_port_changes_no_link_either():
+    with announced(Server(9000)), announced(Server(8000)):
+        pass
+    assert absolute("/") == "http://127.0.0.1:9000/"
+
+
 def test_a_public_address_outlasts_its_server_and_is_not_the_admins():
     with announced(Server(9000)), announced(Server(8000, PUBLIC)):
         assert (absolute("/"), admin_url("/")) == (f"{PUBLIC}/", "http://127.0.0.1:8000/")
@@ -100,6 +106,16 @@ def test_an_address_at_which_nothing_or_another_site_answers_is_not_reachable(st
         with announced(Server(8000, address)):
             found = reachability.check()
         assert (found.ok, words in found.message) == (False, True)
+
+
+def test_a_request_that_never_left_the_network_proves_nothing(live_server, monkeypatch):
+    monkeypatch.setattr(reachability, "is_public", lambda _: True)
+    for name in ("http_proxy", "HTTP_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with announced(Server(8000, live_server.url)):
+        found = reachability.check()
+    assert not found.ok
+    assert "has just arrived here, but by the private address 127.0.0.1" in found.message
 
 
 @pytest.mark.parametrize(
