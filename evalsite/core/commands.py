@@ -1,4 +1,7 @@
-"""What all of the project's commands share."""
+"""What all of the project's commands share.
+
+Models are imported only where they are used, so that `score` can run without loading the apps.
+"""
 
 import argparse
 import fcntl
@@ -10,14 +13,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import django
+from django.apps import apps
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from evalsite.core.errors import InputError
-from evalsite.core.models import Project, find_project
-from evalsite.core.scoping import within
 from evalsite.core.tables import check_table_destination, column_key, read_as
 
 
@@ -50,6 +52,8 @@ class Command(BaseCommand):
             migrate()
             return super().execute(*args, **options)
         with in_project(options.get("project")):
+            from evalsite.core.models import Project
+
             try:
                 return super().execute(*args, **options)
             except InputError as error:
@@ -139,6 +143,8 @@ def add_encoding(parser: CommandParser) -> None:
 
 
 def migrate() -> None:
+    from django.db.migrations.executor import MigrationExecutor
+
     with (settings.HOME / "migrate.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         executor = MigrationExecutor(connection)
@@ -149,6 +155,11 @@ def migrate() -> None:
 @contextmanager
 def in_project(name: str | None) -> Iterator[None]:
     """Migrate, and work in the project of this name, or else in the first."""
+    if not apps.ready:
+        django.setup()
+    from evalsite.core.models import find_project
+    from evalsite.core.scoping import within
+
     migrate()
     with within(find_project(name)):
         yield

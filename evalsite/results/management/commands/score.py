@@ -12,7 +12,6 @@ from evalsite.results.imports.files import read_study
 from evalsite.results.imports.judges import Holds, read_judges
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import Study
-from evalsite.studies.questionnaires import find_questionnaire
 
 # Each option that takes files of judges, with what it says that they hold.
 JUDGE_FLAGS: dict[str, tuple[Holds | None, str]] = {
@@ -56,6 +55,8 @@ class Command(TableCommand):
         # None of the admin's can have the two usual names, so those need no database.
         if questionnaire and questionnaire not in (usual_name(1), usual_name(2)):
             with in_project(options["project"]):
+                from evalsite.studies.questionnaires import find_questionnaire
+
                 questionnaire = find_questionnaire(questionnaire)
         study = read_study(
             options["judgments"],
