@@ -12,13 +12,16 @@ from typing import Any
 
 import langcodes
 
+from evalsite.protocol.columns import SHOWN_UNASKED, VIEW
 from evalsite.protocol.library import builtin, builtins
-from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.protocol.questionnaire import SENTENCES, Questionnaire
 from evalsite.protocol.study_file import CONSENT
 
 FOLDER = Path(__file__).with_name("translations")
 # The greatest distance, as langcodes counts it, between two forms of a language in one script.
-SAME_LANGUAGE = 10
+SAME_LANGUAGE = 6
+# The columns whose default heading is translated.
+HEADED = (*SHOWN_UNASKED, "reference", "article", "output", VIEW, *SENTENCES)
 # Whose words a researcher's own question has by default, by its kind.
 DEFAULT_LABELS = {"preference": "preference", "spans": "error-spans"}
 _WORDED = ("text", "label", "hint", "anchors")
@@ -83,8 +86,8 @@ def translated(questionnaire: Questionnaire, language: str) -> Questionnaire:
     catalog, data = _catalog(file, origin), questionnaire.to_data()
     for key in ("title", "instructions"):
         data[key] = catalog.get(data[key], data[key])
-    columns = (*questionnaire.shown, "output")
-    usual = {c: file["headings"][c] for c in columns if c in file["headings"]}
+    columns = (*questionnaire.shown, *questionnaire.output_columns)
+    usual = {column: file["headings"][column] for column in columns if column in HEADED}
     data["headings"] = usual | {c: catalog.get(h, h) for c, h in data["headings"].items()}
     data["questions"] = [
         _replaced(question, _catalog(file, DEFAULT_LABELS.get(question["kind"], "")) | catalog)
