@@ -21,8 +21,13 @@
     pending = new AbortController();
     const body = new FormData(form);
     body.set("preview", "");
-    const options = { method: "POST", body, signal: pending.signal, redirect: "error" };
+    const options = { method: "POST", body, signal: pending.signal, redirect: "manual" };
     const response = await fetch(location.href, options).catch(() => null);
+    if (response?.type === "opaqueredirect" || response?.status === 403) {
+      fault.hidden = false;
+      fault.textContent = "Your login has ended. Reload this page and log in: your text will be kept.";
+      return;
+    }
     const page = await response?.text().catch(() => null);
     if (!page) return;
     fault.hidden = response.ok;
@@ -36,6 +41,45 @@
     }
   }
 
+  // Unsaved text is kept in this tab, so it survives a link, a reload and logging in again.
+  const PREFIX = "questionnaire draft ";
+  const draftKey = PREFIX + location.pathname + location.search;
+  const FIELDS = ["name", "definition", "version"];
+  const values = () => FIELDS.map((name) => form.elements[name].value);
+  const same = (one, other) => [0, 1].every((place) => one[place].trim() === other[place].trim());
+  const fill = (given) => FIELDS.forEach((name, place) => (form.elements[name].value = given[place]));
+  const saved = "unsaved" in form.dataset ? null : values();
+  const unsaved = () => !saved || !same(saved, values());
+  let saving = false;
+
+  function keepDraft() {
+    if (unsaved()) sessionStorage.setItem(draftKey, JSON.stringify(values()));
+    else sessionStorage.removeItem(draftKey);
+  }
+
+  function restoreDraft() {
+    // A draft that has been saved may have started on another page, that for a new questionnaire.
+    for (const key of Object.keys(sessionStorage).filter((each) => each.startsWith(PREFIX)))
+      if (same(saved, JSON.parse(sessionStorage.getItem(key)))) sessionStorage.removeItem(key);
+    const draft = sessionStorage.getItem(draftKey);
+    if (!draft) return;
+    fill(JSON.parse(draft));
+    const notice = document.getElementById("restored");
+    notice.hidden = false;
+    notice.querySelector("button").addEventListener("click", () => {
+      fill(saved);
+      keepDraft();
+      notice.hidden = true;
+      preview();
+    });
+  }
+
+  if (saved) restoreDraft();
+  else keepDraft();
+  form.addEventListener("input", keepDraft);
+  form.addEventListener("submit", ({ submitter }) => (saving = submitter?.name !== "preview"));
+  addEventListener("beforeunload", (event) => unsaved() && !saving && event.preventDefault());
+
   text.addEventListener("input", () => {
     clearTimeout(waiting);
     waiting = setTimeout(preview, 300);
@@ -46,6 +90,7 @@
     const name = /questions\.(\w+)/.exec(dataset.sample)[1];
     const before = text.value.split(`[questions.${name}`).length;
     text.value += dataset.sample.replace(name, before > 1 ? `${name}_${before}` : name);
+    keepDraft();
     text.focus({ preventScroll: true });
     text.scrollTop = text.scrollHeight;
     preview();
