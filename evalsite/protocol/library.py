@@ -10,20 +10,23 @@ from evalsite.protocol.overrides import reworded
 from evalsite.protocol.questionnaire import KNOWN, Questionnaire
 
 FOLDER = Path(__file__).with_name("builtin")
+NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
-@cache
 def builtins() -> dict[str, Questionnaire]:
-    return {
-        path.stem: Questionnaire.read(tomllib.loads(path.read_text("utf-8")) | {"name": path.stem})
-        for path in sorted(FOLDER.glob("*.toml"))
-    }
+    return {name: _read(name) for name in NAMES}
 
 
 def builtin(name: Any) -> Questionnaire:
-    if not isinstance(name, str) or name not in builtins():
-        raise Fault([], f"“{name}” is not built in. Choose from {', '.join(builtins())}")
-    return builtins()[name]
+    if name not in NAMES:
+        raise Fault([], f"“{name}” is not built in. Choose from {', '.join(NAMES)}")
+    return _read(name)
+
+
+@cache
+def _read(name: str) -> Questionnaire:
+    written = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+    return Questionnaire.read(written | {"name": name})
 
 
 def usual_name(sentences: int) -> str:

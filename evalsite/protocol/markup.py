@@ -1,11 +1,11 @@
 """Instructions and consent texts, from Markdown to HTML that is safe in a page."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
+from typing import Any
 
 import nh3
-from markdown_it import MarkdownIt
 
 from evalsite.core.errors import InputError
 
@@ -15,9 +15,14 @@ MAX_TABLE_CELLS = 20_000
 # One address can be defined once and used many times, so a short text could make a huge page.
 MAX_ADDRESS_LENGTH = 200_000
 
-# HTML is shown as typed, so that instructions can speak of <unk>. A page loads nothing from
-# elsewhere, so there are no images; and indented lines are common in TOML, where they are no code.
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(["image", "code"])
+
+@cache
+def _parser() -> Any:
+    """HTML is shown as typed, so that instructions can speak of <unk>. A page loads nothing from
+    elsewhere, so there are no images. Indented lines are common in TOML, and are no code."""
+    from markdown_it import MarkdownIt  # Slow to import, and scoring does not need it.
+
+    return MarkdownIt("js-default", {"breaks": True}).disable(["image", "code"])
 
 
 def check_size(markdown: str) -> None:
@@ -49,7 +54,7 @@ def to_html(markdown: str) -> str:
 
 def _render(markdown: str) -> str:
     check_size(markdown)
-    tokens = _MARKDOWN.parse(markdown)
+    tokens = _parser().parse(markdown)
     attributes = (part.attrs.values() for token in tokens for part in token.children or ())
     if sum(len(str(value)) for values in attributes for value in values) > MAX_ADDRESS_LENGTH:
         raise InputError(
@@ -57,7 +62,7 @@ def _render(markdown: str) -> str:
             "characters in all."
         )
     return nh3.clean(
-        _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}),
+        _parser().renderer.render(tokens, _parser().options, {}),
         url_schemes={"http", "https", "mailto"},
         set_tag_attribute_values={"a": {"target": "_blank"}},
     )

@@ -178,6 +178,10 @@ class Question(Model):
         expected = self.expectations("|".join(listed))
         return bool(answer) and any(self.meets(answer, each) for each in expected)
 
+    def trigger_rules(self, listed: Sequence[str]) -> list[Any]:
+        """The same for when.js: options' values, or ranges of numbers."""
+        return list(map(self.parse, listed))
+
     def check_askable(self) -> None:
         """Raises a Fault if it has keys that only imported answers can have."""
 

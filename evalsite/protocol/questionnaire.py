@@ -213,7 +213,12 @@ class Questionnaire(Model):
 
     @property
     def scripts(self) -> list[str]:
-        return sorted({question.script for question in self.questions} - {""})
+        own = sorted({question.script for question in self.questions} - {""})
+        return [*own, "when.js"] if self.has_conditions else own
+
+    @property
+    def has_conditions(self) -> bool:
+        return any(question.when for question in self.questions)
 
     def ready(self) -> Self:
         """To be put before people, which asks for more than scoring does."""
@@ -306,7 +311,7 @@ class Questionnaire(Model):
                         raise InputError("it must name a question that stands before this one")
                     if not earlier[name].buttons and earlier[name].kind != "slider":
                         raise InputError("it must name a slider, or a question with answers")
-                    if not earlier[name].expectations("|".join(answers)):
+                    if not earlier[name].trigger_rules(answers):
                         raise InputError("list the answers after which this question is shown")
             earlier[question.name] = question
 

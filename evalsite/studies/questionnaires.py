@@ -1,11 +1,10 @@
 """Finding a questionnaire by its name: a built-in one, or one that was written in the admin."""
 
-import tomllib
 from collections.abc import Sequence
 from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.core.validation import within
+from evalsite.core.validation import parse_toml, within
 from evalsite.protocol.library import builtins, read_questionnaire
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies.models import CustomQuestionnaire
@@ -43,7 +42,7 @@ def written(name: str) -> dict[str, Any]:
     if stored is None:
         names = ", ".join(questionnaire_names())
         raise InputError(f"There is no questionnaire “{name}”. Choose from: {names}.")
-    return tomllib.loads(stored.definition) | {"name": name}
+    return parse_toml(stored.definition) | {"name": name}
 
 
 def _is_built_in(name: str) -> bool:

@@ -1,9 +1,10 @@
 // Marking passages: choose words by clicks, taps, a drag or the arrow keys, and then their label.
 for (const box of document.querySelectorAll(".spans")) {
-  const [field, text, list, none] = ["[type=hidden]", ".words", "ul", "[type=checkbox]"].map((part) =>
-    box.querySelector(part),
+  const [field, text, list, none, tools] = ["[type=hidden]", ".words", "ul", "[type=checkbox]", ".tools"].map(
+    (part) => box.querySelector(part),
   );
   const buttons = [...box.querySelectorAll("[data-label]")];
+  const category = box.querySelector("select");
   const said = (key) => box.querySelector(`[data-say=${key}]`).textContent;
   const letters = [...text.textContent]; // Offsets count code points, as the server does.
   const words = split();
@@ -65,6 +66,8 @@ for (const box of document.querySelectorAll(".spans")) {
       part.node.dataset.colour = mark ? buttonOf(mark).dataset.colour : "";
     }
     for (const button of buttons) button.disabled = !span;
+    box.classList.toggle("pending", Boolean(span));
+    category?.setCustomValidity("");
     box.querySelector("[role=status]").textContent = span ? quote(span) : "";
     list.replaceChildren(...marks.map(entry));
     none.disabled = marks.length > 0 && !span;
@@ -77,7 +80,8 @@ for (const box of document.querySelectorAll(".spans")) {
     const item = box.querySelector("template").content.cloneNode(true);
     item.querySelector("bdi").textContent = quote(mark);
     const label = item.querySelector("b");
-    label.textContent = buttonOf(mark).firstChild.textContent;
+    const kind = [...(category?.options ?? [])].find((option) => option.value === mark.category);
+    label.textContent = buttonOf(mark).firstChild.textContent + (kind ? ` · ${kind.text}` : "");
     label.dataset.colour = buttonOf(mark).dataset.colour;
     item.querySelector("button").addEventListener("click", () => {
       marks = marks.filter((each) => each !== mark);
@@ -88,11 +92,17 @@ for (const box of document.querySelectorAll(".spans")) {
   }
 
   function label(button) {
+    if (category && !category.value) {
+      category.setCustomValidity(said("category"));
+      return category.reportValidity();
+    }
     const { start, end } = chosen();
-    // Several things can be missing, but the same words have one label.
-    marks = marks.filter((mark) => start === null || mark.start !== start || mark.end !== end);
-    marks.push({ start, end, label: button.dataset.label });
+    const added = { start, end, label: button.dataset.label, category: category?.value };
+    // Several things can be missing, but the same words have one label for each category.
+    const same = (mark) => mark.start === start && mark.end === end && mark.category === added.category;
+    marks = [...marks.filter((mark) => start === null || !same(mark)), added];
     [anchor, none.checked] = [null, false];
+    if (category) category.value = "";
     draw();
     text.focus({ preventScroll: true });
   }
@@ -103,6 +113,17 @@ for (const box of document.querySelectorAll(".spans")) {
     let step = way;
     while (top(0) !== undefined && top(step) === top(0)) step += way;
     return step;
+  }
+
+  // The labels stay at the foot of the window while words are chosen, and must not cover those.
+  function reveal() {
+    const covered = words[cursor].node.getBoundingClientRect().bottom - tools.getBoundingClientRect().top;
+    if (covered > 0) scrollBy(0, covered + 8);
+  }
+
+  function buttonFor({ code }) {
+    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+    return anchor === null ? undefined : buttons.find((each) => each.dataset.key === digit);
   }
 
   const wordAt = (event) => words.findIndex((word) => word.node === event.target);
@@ -120,27 +141,35 @@ for (const box of document.querySelectorAll(".spans")) {
     const again = anchor !== null && covers(chosen(), words[word]);
     [anchor, cursor] = [again ? null : (anchor ?? word), word];
     draw();
+    reveal();
   });
   text.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !words.length) return;
     const forward = getComputedStyle(text).direction === "rtl" ? -1 : 1;
     const line = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const step = line
       ? toNextLine(line)
       : { ArrowRight: forward, ArrowLeft: -forward, End: Infinity, Home: -Infinity }[event.key];
-    const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
-    const button = buttons.find((each) => each.dataset.key === digit);
+    const button = buttonFor(event);
     if (step) {
       const from = Math.max(cursor, 0);
       cursor = Math.min(Math.max(cursor + step, 0), words.length - 1);
       anchor = event.shiftKey ? (anchor ?? from) : cursor;
       words[cursor].node.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Escape") anchor = null;
-    else if (button && anchor !== null) label(button);
-    else return;
+    else if (!button) return;
     event.preventDefault();
     event.stopPropagation();
+    if (button) return label(button);
     draw();
+    if (step) reveal();
+  });
+  category?.addEventListener("change", draw);
+  category?.addEventListener("keydown", (event) => {
+    if (!buttonFor(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    label(buttonFor(event));
   });
   for (const button of buttons) button.addEventListener("click", () => label(button));
   none.addEventListener("change", () => {

@@ -6,16 +6,13 @@ import zlib
 from functools import cache, lru_cache
 from typing import Any
 
-import regex
-from rapidfuzz.distance import Indel
-
 from evalsite.protocol.kinds.text import with_line_feeds
 from evalsite.protocol.question import Question, ReplyFormat, Texts
 
 MAX_LENGTH = 20_000
 _COMPARISON = re.compile(r"(changed|unchanged):([0-9a-f]{8})")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-_TOKEN = regex.compile(rf"\s+|{_UNSPACED.pattern}|(?:(?!{_UNSPACED.pattern})\w)+|.")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff]")  # Kana and Han.
+_TOKEN = re.compile(rf"\s+|{_UNSPACED.pattern}|(?:(?!{_UNSPACED.pattern})\w)+|.")
 
 
 class Edit(Question):
@@ -60,6 +57,8 @@ class Edit(Question):
 
     def changes(self, answer: str, output: str) -> list[tuple[str, str]]:
         """Both texts as one, in runs of words that are "same", "deleted" or "inserted"."""
+        from rapidfuzz.distance import Indel  # Only the results need it.
+
         before, after = _TOKEN.findall(output), _TOKEN.findall(answer)
         names = {"equal": "same", "delete": "deleted", "insert": "inserted"}
         return [

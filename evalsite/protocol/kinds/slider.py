@@ -114,6 +114,10 @@ class Slider(Question):
         shares = ((float(each) - low) / (high - low) for each in expected.split(" to "))
         return " to ".join(_short(start * (1 - share) + end * share) for share in shares)
 
+    def trigger_rules(self, listed: Sequence[str]) -> list[Any]:
+        ranges = self.expectations("|".join(listed))
+        return [list(map(float, each.split(" to "))) for each in ranges]
+
     def meets(self, answer: str, expected: str) -> bool:
         low, high = map(float, expected.split(" to "))
         return low <= float(answer) <= high

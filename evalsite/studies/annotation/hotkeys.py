@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from evalsite.protocol.question import Question
 
 DIGITS, LETTERS = "1234567890", "qwertyuiopasdfghjklzxcvbnm"
+RANKING_KEYS = "123456abcdef"
 _NUMBER = re.compile(r"[-−–]?\d+(?:[.,]\d+)?")
 
 
@@ -16,7 +17,9 @@ def keys(questions: Sequence[Question]) -> list[list[str]]:
     share digits. Other options have their values' first characters where those are free.
     """
     digits = [_digits(question) for question in questions]
-    free = [key for key in LETTERS + DIGITS if not any(key in (own or ()) for own in digits)]
+    ranked = any(question.outputs > 2 for question in questions)
+    taken = {key for own in digits for key in own or ()} | set(RANKING_KEYS if ranked else ())
+    free = [key for key in LETTERS + DIGITS if key not in taken]
     found = []
     for question, numbered in zip(questions, digits, strict=True):
         own = numbered or [option.value[0].lower() for option in question.buttons]
@@ -34,6 +37,8 @@ def _digits(question: Question) -> list[str] | None:
     found = [number for some in numbers for number in some]
     if not found:
         return None
+    if question.several:  # A digit that it shared could not tell ticking from moving on.
+        return [""] * len(numbers)
     if max(map(len, found)) > 1 or max(map(len, numbers)) > 1 or len(set(found)) < len(found):
         return [""] * len(numbers)
     return [str(int(some[0])) if some else "" for some in numbers]

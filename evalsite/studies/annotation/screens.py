@@ -1,12 +1,14 @@
 """What the annotator's templates need in order to show items and questions."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from unicodedata import east_asian_width
 
 from evalsite.protocol.answers import is_right
-from evalsite.protocol.columns import VIEW
-from evalsite.protocol.question import Option, Question
+from evalsite.protocol.columns import OUTPUT_COLUMNS, VIEW
+from evalsite.protocol.formats import read_chat
+from evalsite.protocol.question import Option, Question, Texts
 from evalsite.protocol.questionnaire import Example, Questionnaire
 from evalsite.studies.annotation.deletions import mark_deletions
 from evalsite.studies.annotation.hotkeys import keys
@@ -16,6 +18,7 @@ ROW_WIDTHS = (17, 30, 44)
 # More characters than this would fill a phone. Such a text above the output scrolls by itself, and
 # such an output does not stay in view beside the questions.
 LONG = 600
+MANY_LINES = 10
 
 
 def row_width(question: Question) -> int | None:
@@ -33,50 +36,88 @@ def row_width(question: Question) -> int | None:
     return next((width for width in ROW_WIDTHS if needed <= width), None)
 
 
-def texts(questionnaire: Questionnaire, shown: Mapping[str, str]) -> dict[str, Any]:
+def texts(questionnaire: Questionnaire, shown: Texts) -> dict[str, Any]:
     """An example may have other columns than the batch's items, and shows those that it has."""
-    outputs = questionnaire.output_columns
-    columns = dict.fromkeys([*questionnaire.shown, *sorted(shown)])
 
     def entry(column: str) -> dict[str, Any]:
         text, struck = shown[column], questionnaire.marks_deletions and column == VIEW
-        runs = mark_deletions(text, shown["output"]) if struck else [(text, False)]
-        heading = questionnaire.heading(column)
-        return {"heading": heading, "text": text, "runs": runs, "long": len(text) > LONG}
+        form = questionnaire.format_of(column)
+        if form == "chat" and not read_chat(text):
+            form = "text"
+        return {
+            "column": column,
+            "heading": questionnaire.heading(column),
+            "text": text,
+            "runs": mark_deletions(text, shown["output"]) if struck else [(text, False)],
+            "long": _is_long(text),
+            "empty": not text.strip(),
+            "format": form,
+            "formatted": form in ("markdown", "chat"),
+        }
 
-    above = [entry(column) for column in columns if shown.get(column) and column not in outputs]
-    long = sum(len(shown[column]) for column in outputs) > LONG
-    return {"above": above, "outputs": list(map(entry, outputs)), "long": long}
+    columns = dict.fromkeys([*questionnaire.shown, *sorted(shown)])
+    above = [entry(c) for c in columns if shown.get(c) and c not in OUTPUT_COLUMNS]
+    outputs = [entry(column) for column in questionnaire.output_columns if column in shown]
+    long = _is_long("\n".join(output["text"] for output in outputs))
+    return {
+        "above": above,
+        "outputs": outputs,
+        "long": long or len(outputs) > 2,
+        "wide": long and len(outputs) > 1,
+        "formatted": any(each["formatted"] for each in (*above, *outputs)),
+    }
 
 
-def item_texts(questionnaire: Questionnaire, shown: Mapping[str, str]) -> dict[str, Any]:
-    """An output that the first question marks comes next anyway."""
-    return texts(questionnaire, shown) | (
-        {"outputs": []} if questionnaire.questions[0].marks else {}
-    )
+def _is_long(text: str) -> bool:
+    return len(text) > LONG or text.count("\n") > MANY_LINES
+
+
+def item_texts(questionnaire: Questionnaire, shown: Texts) -> dict[str, Any]:
+    """Where the first question holds the output, it is not shown twice, unless it has a formatted
+    form. Nothing is then pinned above it, since that could be taken for the text to work on."""
+    found = texts(questionnaire, shown)
+    if not questionnaire.questions[0].shows_output:
+        return found
+    return found | {"outputs": [o for o in found["outputs"] if o["formatted"]], "long": True}
+
+
+def neighbours(
+    questionnaire: Questionnaire, shown: Texts, segments: Sequence[Texts]
+) -> list[list[tuple[str, str]]]:
+    """Each segment's texts with their headings, without those that the whole document shares."""
+    own = [c for c in questionnaire.shown if any(s.get(c) != shown.get(c) for s in segments)]
+    columns = (*own, *questionnaire.output_columns)
+    return [[(questionnaire.heading(c), s[c]) for c in columns if c in s] for s in segments]
 
 
 def screen(
     questionnaire: Questionnaire,
-    shown: Mapping[str, str],
+    shown: Texts,
     chosen: Mapping[str, Any] | None = None,
     missing: Collection[Question] = (),
 ) -> dict[str, Any]:
-    """One item's texts and questions."""
-    asked, example = questionnaire.questions, item_texts(questionnaire, shown)
-    questions = [
-        {
+    """One item's texts and questions. `chosen` is a form that was sent, or stored answers."""
+    headings = {column: questionnaire.heading(column) for column in OUTPUT_COLUMNS}
+
+    def entry(question: Question, hotkeys: list[str]) -> dict[str, Any]:
+        typed = question.typed(chosen or {}, shown)
+        when = {n: questionnaire.question(n).trigger_rules(a) for n, a in question.when.items()}
+        return question.widget_context(typed, shown) | {
             "question": question,
-            "buttons": list(zip(question.buttons, own, strict=True)),
+            "buttons": list(zip(question.buttons, hotkeys, strict=True)),
             "row": row_width(question),
-            "chosen": (chosen or {}).get(question.name, ""),
+            "chosen": typed,
             "missing": question in missing,
-            "output": shown.get("output") if question.marks else None,
-            "heading": questionnaire.heading("output"),
+            "output": shown.get("output") if question.shows_output else None,
+            "format": questionnaire.format_of("output") if question.shows_output else "text",
+            "heading": headings["output"],
+            "headings": headings,
+            "when": json.dumps(when) if when else "",
         }
-        for question, own in zip(asked, keys(asked), strict=True)
-    ]
-    return {"example": example, "questions": questions}
+
+    asked = questionnaire.questions
+    questions = list(map(entry, asked, keys(asked)))
+    return {"example": item_texts(questionnaire, shown), "questions": questions}
 
 
 def worked(

@@ -8,7 +8,9 @@ from django.template import Context, Engine, Template
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from evalsite.protocol.formats import Turn, read_chat
 from evalsite.protocol.markup import to_html
+from evalsite.studies.annotation.rich_text import render_markdown
 
 register = template.Library()
 
@@ -22,6 +24,16 @@ def widget(context: Context, entry: dict[str, Any]) -> str:
 @cache
 def _compiled(source: str) -> Template:
     return Engine.get_default().from_string("{% load screens translations %}" + source)
+
+
+@register.filter
+def rich(text: str) -> SafeString:
+    return mark_safe(render_markdown(text))
+
+
+@register.filter
+def turns(text: str) -> list[Turn]:
+    return read_chat(text) or []
 
 
 @register.filter

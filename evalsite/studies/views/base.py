@@ -59,7 +59,7 @@ def annotator_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
             response = view(request, **arguments)
         except (OperationalError, InterfaceError) as error:
             log.error("The database failed an annotator's request: %s", error)
-            posted = list(request.POST.items())
+            posted = [(name, each) for name, values in request.POST.lists() for each in values]
             response = page("studies/retry.html", status=503, posted=posted)
         if response.status_code == 303 and request.headers.get("X-Requested-With") == "fetch":
             response.status_code = 204  # A script cannot tell our redirect from a proxy's.

@@ -17,7 +17,7 @@ from evalsite.studies.views.base import annotator_view, notice, page, see_other,
 from evalsite.studies.views.item_page import item_page
 
 MAX_REPORT_LENGTH = 1000
-# The dot keeps this one apart from any question's name.
+# When the form was sent, by the server's clock. No question's name can have a dot.
 SENT = "sent.at"
 TOO_LATE = "too_late"
 GOOD_NEWS = (Outcome.REPORTED, Outcome.CORRECTED)
@@ -161,9 +161,7 @@ def _rating(
     if annotator.stage == Stage.RATING:
         # Every page of a batch with gold items warns, or the warning would give them away.
         key, warning = "item_place", "report_gold" if batch.checks["gold"] else ""
-        place = annotator.rated + annotator.gold_shown + 1
-        own = annotator.rated + len(annotator.queue) if annotator.packet_id else batch.share
-        total = max(place, batch.pages_for(own))
+        place, total = next_page.progress(annotator)
     else:
         testing = annotator.stage == Stage.QUALIFICATION
         key, warning = ("test_place", "report_test") if testing else ("practice_place", "")
@@ -198,7 +196,7 @@ def _item(
     **context: Any,
 ) -> HttpResponse:
     batch, context = annotator.batch, shared_context(annotator) | context
-    return item_page(batch, item.shown(batch.questionnaire), chosen, missing, **context)
+    return item_page(batch, item, chosen, missing, **context)
 
 
 def _paused(annotator: Annotator, **context: Any) -> HttpResponse:
@@ -221,7 +219,7 @@ def _ending(annotator: Annotator, **context: Any) -> HttpResponse:
         words = "screened_out"
     elif more and annotator.batch.growth:
         words = "grown"
-    elif more or annotator.stage == Stage.NO_WORK:
+    elif annotator.stage == Stage.NO_WORK:
         words = "nothing_left"
     else:
         late = annotator.departure == Annotator.Departure.TIMED_OUT
@@ -232,7 +230,7 @@ def _ending(annotator: Annotator, **context: Any) -> HttpResponse:
         done=None if annotator.withdrew else done,
         ending=None if annotator.withdrew else endings.ending(annotator, done),
         exit=endings.way_out(annotator, done),
-        more=more,
+        more=("more" if annotator.stage == Stage.NO_WORK else "another") if more else "",
         back=annotator.may_correct,
         **shared_context(annotator) | context | {"timed_out": False},
     )

@@ -4,16 +4,13 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from evalsite.core.bulk import write_lock
-from evalsite.protocol.answers import Unanswered, all_right, read_answers
+from evalsite.protocol.answers import Unanswered
 from evalsite.protocol.question import Question
-from evalsite.studies.assignment import quality_rules, slots
-from evalsite.studies.assignment.lifecycle import Outcome
-from evalsite.studies.models import Annotator, Batch, Item, Judgment
+from evalsite.studies.assignment.lifecycle import Outcome, revisable, revise
+from evalsite.studies.models import Annotator, Batch, Judgment
 from evalsite.studies.views.base import annotator_view, page, see_other, unknown_link
 from evalsite.studies.views.item_page import item_page
 from evalsite.studies.views.rating import read_submit, redirect_with_notice, shared_context
@@ -32,46 +29,10 @@ def answers(request: HttpRequest, token: str) -> HttpResponse:
     if not annotator.may_revise:
         return see_other(annotator.link)
     step = request.GET.get("item", "")
-    if step.isdecimal() and len(step) < 10 and _own(annotator).filter(step=int(step)).exists():
+    if step.isdecimal() and len(step) < 10 and revisable(annotator).filter(step=int(step)).exists():
         news = {"key": Outcome.CORRECTED} if "saved" in request.GET else None
         return _one(annotator, int(step), news=news)
     return _list(annotator, request.GET.get("page"))
-
-
-@transaction.atomic
-def revise(
-    token: str, *, step: int, answers: Mapping[str, Any], sent: int | None = None
-) -> Outcome:
-    """Change any of their answers, keeping what it was, or answer what they had reported."""
-    annotator = Annotator.locked(token)
-    batch, judgment = annotator.batch, _own(annotator).filter(step=step).first()
-    if judgment is None or not annotator.may_revise:
-        return Outcome.NOT_STORED
-    item, before = judgment.item, judgment.answers
-    given = read_answers(batch.questionnaire, answers, item.texts.get("output"))
-    # A submit that stalled can arrive after the one that was meant to replace it.
-    if sent is not None and sent < (judgment.sent or 0):
-        return Outcome.CORRECTED if given == before else Outcome.NOT_STORED
-    judgment.answers, judgment.sent = given, sent
-    if before and given != before:
-        judgment.earlier.append(before)
-    if item.expected:
-        judgment.correct = all_right(batch.questionnaire, given, item.expected)
-    if judgment.status == Judgment.Status.REPORT:
-        judgment.status = Judgment.Status.GOLD if item.expected else Judgment.Status.SURPLUS
-    judgment.save()
-    if item.kind == Item.Kind.REAL and not before:
-        slots.refill(batch, [item.pk])
-        quality_rules.weigh_reports(batch, item)
-    if annotator.ended or annotator.excluded:
-        quality_rules.review(annotator, before_step=annotator.step)
-    return Outcome.CORRECTED
-
-
-def _own(annotator: Annotator) -> QuerySet[Judgment]:
-    """With the gold items, or their absence would give them away."""
-    rated = annotator.judgments.filter(item__kind__in=[Item.Kind.REAL, Item.Kind.GOLD])
-    return rated.select_related("item").order_by("step")
 
 
 def _save(request: HttpRequest, annotator: Annotator) -> HttpResponse:
@@ -87,7 +48,7 @@ def _save(request: HttpRequest, annotator: Annotator) -> HttpResponse:
 
 
 def _list(annotator: Annotator, number: str | None) -> HttpResponse:
-    shown = Paginator(_own(annotator), ROWS_A_PAGE).get_page(number)
+    shown = Paginator(revisable(annotator), ROWS_A_PAGE).get_page(number)
     rows = [
         {"place": place, "judgment": judgment, "said": _said(annotator.batch, judgment)}
         for place, judgment in enumerate(shown, shown.start_index())
@@ -108,9 +69,9 @@ def _one(
     missing: Collection[Question] = (),
     **context: Any,
 ) -> HttpResponse:
-    questionnaire, judgment = annotator.batch.questionnaire, _own(annotator).get(step=step)
-    steps = list(_own(annotator).values_list("step", flat=True))
-    place, texts = steps.index(step), judgment.item.shown(questionnaire)
+    judgment = revisable(annotator).get(step=step)
+    steps = list(revisable(annotator).values_list("step", flat=True))
+    place = steps.index(step)
     context |= {
         "heading": annotator.batch.translations.say("own_place", place=place + 1, total=len(steps)),
         "step": step,
@@ -122,4 +83,4 @@ def _one(
         },
     }
     context = shared_context(annotator) | context
-    return item_page(annotator.batch, texts, chosen or judgment.answers, missing, **context)
+    return item_page(annotator.batch, judgment.item, chosen or judgment.answers, missing, **context)

@@ -3,10 +3,11 @@ import tomllib
 import pytest
 
 from evalsite.core.errors import InputError
+from evalsite.protocol import library
 from evalsite.protocol.library import builtins, read_questionnaire
 from evalsite.protocol.markup import to_html
 from evalsite.protocol.stored import stored_questionnaire
-from tests.support.questionnaires import INTERSECTION
+from tests.support.questionnaires import INTERSECTION, PREFERENCE
 
 SCALE = "questions.q.answers = [1, 2]\n"
 
@@ -135,3 +136,23 @@ def test_a_built_ins_right_answers_follow_its_sliders_new_range(ends, lower_half
     asked = read(f"based_on = 'direct-assessment'\nquestions.quality.range = {ends}")
     assert asked.checks[0].expected == {"quality": (lower_half,)}
     assert asked.expected_of(asked.examples[0]) == {"quality": [top]}
+
+
+def test_a_questionnaire_in_the_first_format_takes_nothing_from_todays_built_ins(monkeypatch):
+    monkeypatch.setattr(library, "_read", lambda name: PREFERENCE)
+    options = [{"value": str(n), "label": str(n), "score": n} for n in (1, 2, 3)]
+    stored = {"name": "reduction", "premise_label": "Before", "hypothesis_label": "After"}
+    old = stored_questionnaire(
+        stored | {"questions": [{"name": "quality", "options": options}], "marks_deletions": True}
+    )
+    assert [(m.name, m.weight) for m in old.measures] == [
+        ("mean_rank", "words_removed"),
+        ("precision", None),
+    ]
+
+
+@pytest.mark.parametrize("count", range(2, 7))
+def test_an_intersection_has_a_view_for_each_sentence_and_completeness_shows_them_all(count):
+    sentences = tuple(f"sentence{n + 1}" for n in range(count))
+    assert INTERSECTION.for_sentences(count).views == sentences
+    assert builtins()["completeness"].for_sentences(count).shown == sentences

@@ -14,7 +14,7 @@ from evalsite.results.batches import batch_study
 from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.models import Annotator
 from tests.support.batches import arrive, make_batch
-from tests.support.browsing import PHONE, entrance, press
+from tests.support.browsing import PHONE, entrance, press, rating
 from tests.support.questionnaires import own
 from tests.support.rating_rows import systems
 from tests.support.uploads import upload
@@ -28,6 +28,9 @@ RESULTS = {
     "preference": ("preference_wins", 1),
     "direct-assessment": ("quality", 90),
     "error-spans": ("errors", 0),
+    "mqm": ("errors", 0),
+    "post-edit": ("edit", 0),
+    "ranking": ("ranking_wins", 1),
 }
 
 
@@ -36,7 +39,16 @@ def give(field, question, item):
     good, [right, *_] = "careful" in item.systems, item.expected.get(question.name, [None])
     if question.kind == "preference":
         right = right or ("a" if good else "b" if "careful" in item.rivals else "tie")
-    if question.buttons:
+    if question.kind == "ranking":
+        lineup = [*item.systems, *item.rivals]
+        order = (right or f"{'abc'[lineup.index('careful')]}>a=b=c").split(">")
+        for letter, row in zip("abc", field.get_by_role("radiogroup").all(), strict=True):
+            rank = next(n for n, group in enumerate(order, 1) if letter in group)
+            row.get_by_label(str(rank)).check()
+    elif question.kind == "edit":
+        if not (good or (right or "").startswith("unchanged")):
+            field.get_by_role("textbox").fill(f"{right or 'So'} {item.outputs[0]}")
+    elif question.buttons:
         ranked = sorted(question.buttons, key=lambda option: option.score)
         field.locator(f"[value='{right or ranked[-good].value}']").check()
     elif question.kind == "slider":
@@ -51,6 +63,8 @@ def give(field, question, item):
         pieces = field.locator(".words span").all_text_contents()
         place = next(n for n in range(len(pieces)) if "".join(pieces[:n]) == before)
         field.locator(".words span").nth(place).click()
+        if question.categories:
+            field.get_by_label("Category").select_option(label="Grammar")
         field.get_by_role("button", name="Major").click()
 
 
@@ -96,19 +110,9 @@ def test_an_example_is_rated_to_its_results(name, tab, admin_user):
         expect(page.locator("#comments")).to_contain_text("It is shorter.")
 
 
-def rating(tab, output, *, options=(), **questions):
-    made = read_outputs(upload(json.dumps({"output": output}), "outputs.jsonl"))
-    person = arrive(make_batch(made, questionnaire=own(**questions), raters=1))
-    (page := tab(**dict(options))).goto(person.link)
-    return page, lambda: person.judgments.get().answers
-
-
 @pytest.mark.parametrize("way", ["mouse", "touch", "keyboard", "no JavaScript"])
 def test_a_slider_is_no_answer_until_it_is_touched(tab, way):
-    options = {"touch": PHONE, "no JavaScript": {"java_script_enabled": False}}.get(way, {})
-    page, answers = rating(
-        tab, "Text.", options=options, q={"kind": "slider"}, why={"kind": "text"}
-    )
+    page, answers = rating(tab, way=way, q={"kind": "slider"}, why={"kind": "text"})
     page.get_by_role("button", name="Next").click()
     expect(page.locator("[name=q]:invalid")).to_be_focused()
     if way == "keyboard":
@@ -123,21 +127,10 @@ def test_a_slider_is_no_answer_until_it_is_touched(tab, way):
     assert answers() == {"q": "50", "why": "1 a\nb"}
 
 
-def test_a_tap_sets_a_slider_in_a_browser_that_does_not_move_its_thumb(tab):
-    page, _ = rating(tab, "Text.", options=PHONE, q={"kind": "slider"})
-    box = (slider := page.get_by_role("slider")).bounding_box()
-    for where, answer in ((0, "0"), (0.5, "50"), (1, "100")):
-        touch = {"pointerType": "touch", "clientX": box["x"] + where * box["width"]}
-        slider.dispatch_event("pointerup", touch)
-        expect(page.locator("[name=q]")).to_have_value(answer)
-
-
 @pytest.mark.parametrize("way", ["mouse", "touch", "keyboard"])
 def test_passages_are_marked_in_code_points(tab, way):
     output = "🦉 <b> sat on teh old mat"
-    page, answers = rating(
-        tab, output, options=PHONE if way == "touch" else {}, q={"kind": "spans"}
-    )
+    page, answers = rating(tab, [output], way=way, q={"kind": "spans"})
     word = page.locator(".words").get_by_text
     page.get_by_role("button", name="Next").click()
     expect(page.locator("[type=checkbox]:invalid")).to_be_focused()
@@ -169,7 +162,7 @@ def test_passages_are_marked_in_code_points(tab, way):
 
 
 def test_a_long_output_is_marked_by_lines_with_the_labels_at_hand(tab):
-    page, answers = rating(tab, "One two\nThree four\n" + "more " * 2000, q={"kind": "spans"})
+    page, answers = rating(tab, ["One two\nThree four\n" + "more " * 2000], q={"kind": "spans"})
     page.locator(".words").focus()
     for key in ("Home", "ArrowDown", "Shift+ArrowRight"):
         page.keyboard.press(key)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from evalsite.protocol.rules import Rules
@@ -8,13 +10,17 @@ from tests.support.batches import GOOD, arrive, fresh, make_batch, records, righ
 pytestmark = pytest.mark.django_db
 
 
+def timeless(page):
+    return re.sub(r'data-now="\d+"', "", page)
+
+
 def test_a_page_from_a_kept_frame_is_the_page_from_a_new_one(client):
     batch = make_batch(records(3), rules=Rules(gold_every=3), language="de")
     people = [arrive(batch), arrive(batch)]
     for person in people * 12:
         kept = client.get(person.link).text
         models._batch.cache_clear()
-        assert client.get(person.link).text == kept
+        assert timeless(client.get(person.link).text) == timeless(kept)
         assert "&lt;span" not in kept.partition("</title>")[0]
         if (person := fresh(person)).stage == "feedback":
             lifecycle.proceed(person.token, step=person.step)
