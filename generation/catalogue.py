@@ -2,29 +2,23 @@
 
 from generation.interface import System
 
+MAX_SENTENCES = 6
+
 # What runs unless another system is named, by the number of sentences in a source.
-DEFAULT = {1: "trim", 2: "rewrite"}
+DEFAULT = {1: "trim", **dict.fromkeys(range(2, MAX_SENTENCES + 1), "rewrite")}
 DEFAULT_WITH_RULES = "guarded"
+
+# Stored jobs may still name these.
+REMOVED = ("syntax", "verified")
 
 SYSTEMS: tuple[System, ...] = (
     System(
         "rewrite",
-        "A small learned model writes what both sentences say, and checks that each entails it.",
+        "A small learned model writes what all the sentences say, and another checks that each "
+        "entails it.",
         "generation.rewriter.rewrite:generate",
         batch="generation.rewriter.rewrite:generate_all",
-    ),
-    System(
-        "syntax",
-        "Trims either sentence to the words that both vouch for, and vetoes what claims too much.",
-        "generation.intersection.syntax:generate",
-    ),
-    System(
-        "verified",
-        "The candidates of rewrite, checked by a separate entailment model that you can choose.",
-        "generation.rewriter.verified:generate",
-        requires=("torch", "transformers"),
-        install='pip install ".[neural]" (in the project\'s folder)',
-        batch="generation.rewriter.verified:generate_all",
+        max_sentences=MAX_SENTENCES,
     ),
     System(
         "segmented",

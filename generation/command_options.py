@@ -50,7 +50,8 @@ def chosen_prompts(options: Mapping[str, Any]) -> list[Prompt]:
 
 def announce(prompts: Sequence[Prompt], sources: Sequence[SourceRecord]) -> None:
     """Check that the prompts can run, and say what they will cost."""
+    longest = max(sources, key=lambda source: len(source.sentences))
     for prompt in prompts:
         Endpoint.from_environment()
-        prompt.check_columns(list(source_cells(sources[0].sentences, sources[0].extra)))
+        prompt.check_columns(list(source_cells(longest.sentences, longest.extra)))
         print(f"{prompt.name} makes {forecast(prompt.requests(sources))}.", file=sys.stderr)

@@ -10,20 +10,21 @@ from typing import Any, TypeVar
 
 from evalsite.core.errors import InputError
 from evalsite.core.typography import Plain, typeset
+from evalsite.core.wording import amount
 from evalsite.corpora.records import Generated
-from evalsite.corpora.sentences import check_sentences
+from evalsite.corpora.sentences import check_sentence
 
 Sources = Sequence[Sequence[str]]
 T = TypeVar("T")
 
 
-def _given(**options: Any) -> dict[str, Any]:
+def _options_as_text(**options: Any) -> dict[str, Any]:
     return {name: str(value) for name, value in options.items() if value is not None}
 
 
 @dataclass(frozen=True)
 class System:
-    """A named generator for sources of so many `sentences`.
+    """A named generator for sources of so many `sentences`, or of up to `max_sentences`.
 
     `function` is "module:name". It is called with one source's sentences and the job's options as
     keywords, and returns a list of `Generated`. `requires` names the modules that only the
@@ -40,7 +41,20 @@ class System:
     requires: tuple[str, ...] = ()
     install: str = ""
     batch: str = ""
-    settings: Callable[..., dict[str, Any]] = _given
+    settings: Callable[..., dict[str, Any]] = _options_as_text
+    max_sentences: int | None = None
+
+    def accepts(self, count: int) -> bool:
+        return self.sentences <= count <= (self.max_sentences or self.sentences)
+
+    def check_count(self, count: int) -> None:
+        if self.accepts(count):
+            return
+        if self.max_sentences:
+            wanted = f"{self.sentences} to {self.max_sentences} sentences"
+        else:
+            wanted = f"exactly {amount(self.sentences, 'sentence')}"
+        raise InputError(f"The system “{self.name}” takes {wanted}, not {count}.")
 
     def check_installed(self) -> None:
         if not all(find_spec(module) for module in self.requires):
@@ -49,22 +63,32 @@ class System:
     def generate(self, sentences: Sequence[str], **options: Any) -> list[Generated]:
         self.check_installed()
         source = list(map(Plain.of, sentences))
+        if self.batch:
+            self._check_source(source)
+        else:
+            self.check_count(len(source))
         return _typeset(resolve_name(self.function)(_texts(source), **options), source)
 
     def generate_all(self, sources: Sources, **options: Any) -> list[list[Generated] | Exception]:
         """For each source, its outputs or what went wrong. It raises if the system cannot run."""
         self.check_installed()
         if not self.batch:
-            return [_attempt(partial(self.generate, one, **options)) for one in sources]
+            return [_result_or_error(partial(self.generate, one, **options)) for one in sources]
         plain = [list(map(Plain.of, one)) for one in sources]
-        faults = [_attempt(partial(check_sentences, _texts(one), self.sentences)) for one in plain]
-        sound = [_texts(one) for one, fault in zip(plain, faults, strict=True) if fault is None]
-        made = iter(resolve_name(self.batch)(sound, **options))
-        results = (fault or next(made) for fault in faults)
+        errors = [_result_or_error(partial(self._check_source, one)) for one in plain]
+        valid = [_texts(one) for one, error in zip(plain, errors, strict=True) if error is None]
+        made = iter(resolve_name(self.batch)(valid, **options))
+        results = (error or next(made) for error in errors)
         return [
             result if isinstance(result, Exception) else _typeset(result, source)
             for result, source in zip(results, plain, strict=True)
         ]
+
+    def _check_source(self, source: Sequence[Plain]) -> None:
+        """A batch function cannot fail for one source alone, so it gets only valid ones."""
+        self.check_count(len(source))
+        for sentence in source:
+            check_sentence(sentence.text)
 
 
 def _texts(source: Sequence[Plain]) -> list[str]:
@@ -83,7 +107,7 @@ def _typeset(outputs: Iterable[Generated], source: Sequence[Plain]) -> list[Gene
     return found
 
 
-def _attempt(work: Callable[[], T]) -> T | Exception:
+def _result_or_error(work: Callable[[], T]) -> T | Exception:
     try:
         return work()
     except Exception as error:

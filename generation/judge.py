@@ -1,4 +1,4 @@
-"""The built-in judge: the rewriter's entailment, for the question about new information."""
+"""The built-in judge: the rewriter's checker, for the question about new information."""
 
 from collections.abc import Iterator, Sequence
 
@@ -20,7 +20,7 @@ class EntailmentJudge:
 
     description = (
         "The built-in entailment model. It needs no key, answers only the question about "
-        "new information, and is partial to rewrite, which uses the same model."
+        "new information, and is partial to rewrite, whose outputs the same model checks."
     )
 
     @property
@@ -46,23 +46,23 @@ class EntailmentJudge:
     def answer(
         self, questionnaire: Questionnaire, shown: Sequence[Screen], ask: Ask
     ) -> Iterator[Answers | InputError]:
-        from generation.rewriter import model, rewrite  # Web processes load no model.
+        from generation.rewriter import checker  # Web processes load no model.
 
         claims = [(screen[VIEW], screen["output"]) for screen in shown]
-        faults = list(map(_fault, claims))
-        sound = [claim for claim, fault in zip(claims, faults, strict=True) if not fault]
-        chances = iter(rewrite.entailment(model.writer(), sound))
+        errors = list(map(_error, claims))
+        valid = [claim for claim, error in zip(claims, errors, strict=True) if not error]
+        chances = iter(checker.entailment(valid))
         question = questionnaire.question(QUESTION)
         low, high = (question.score(answer) or 0 for answer in (NOT_ENTAILED, ENTAILED))
-        for fault in faults:
-            chance = 0 if fault else next(chances)
-            yield fault or {
+        for error in errors:
+            chance = 0 if error else next(chances)
+            yield error or {
                 QUESTION: ENTAILED if chance >= 0.5 else NOT_ENTAILED,
                 score_column(question): round(low + chance * (high - low), 4),
             }
 
 
-def _fault(claim: tuple[str, str]) -> InputError | None:
+def _error(claim: tuple[str, str]) -> InputError | None:
     try:
         for sentence in claim:
             check_sentence(sentence)

@@ -1,7 +1,7 @@
 """The system `trim`: the rewriter's tagger rates each word, and the likeliest are kept.
 
-A word is only ever kept together with all that it needs: what it hangs from, what grammar
-requires of it, and whatever limits its claim.
+A word is only ever kept together with all that it needs: its syntactic head, what grammar
+requires of it, and whatever qualifies its claim.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from reduction.rules import guards
 from reduction.rules.catalogue import check_ratio
 from reduction.rules.deletion import Reduction, reduction
 from reduction.rules.punctuation import quotation_marks, with_punctuation
-from reduction.rules.scope import limits
+from reduction.rules.qualifiers import qualifiers
 from reduction.rules.spans import Tree, reported_clause
 
 REASON = "the model"
@@ -39,7 +39,7 @@ def trim(texts: Sequence[str], ratio: float | None = None) -> list[Reduction]:
 def shorten(sentence: Sentence, chances: Sequence[float], ratio: float | None) -> Reduction:
     """`chances` gives each token's chance of being kept."""
     tree = Tree(sentence)
-    steps = list(_growing(tree, chances))
+    steps = list(_ever_longer_versions(tree, chances))
     if not steps:
         return reduction(sentence, [], 0)
     if ratio:
@@ -55,7 +55,7 @@ def shorten(sentence: Sentence, chances: Sequence[float], ratio: float | None) -
     return reduction(sentence, with_punctuation(tree, dict.fromkeys(gone, REASON)), 0)
 
 
-def _growing(tree: Tree, chances: Sequence[float]) -> Iterator[frozenset[int]]:
+def _ever_longer_versions(tree: Tree, chances: Sequence[float]) -> Iterator[frozenset[int]]:
     """Ever fuller versions, each adding the group of words with the best mean chance."""
     groups = _groups(tree)
     kept: frozenset[int] = frozenset()
@@ -69,7 +69,7 @@ def _growing(tree: Tree, chances: Sequence[float]) -> Iterator[frozenset[int]]:
 def _groups(tree: Tree) -> list[frozenset[int]]:
     """Each word with all the words that it needs, directly or not."""
     needs: list[set[int]] = [set() for _ in tree.tokens]
-    for word, needed in _needs(tree):
+    for word, needed in _dependencies(tree):
         needs[word].add(needed)
     groups = []
     for word in tree.words:
@@ -82,13 +82,13 @@ def _groups(tree: Tree) -> list[frozenset[int]]:
     return list(dict.fromkeys(groups))
 
 
-def _needs(tree: Tree) -> Iterator[tuple[int, int]]:
-    tokens, limited = tree.tokens, set()
-    for limit in limits(tokens):
-        limited.add(limit.host)
-        yield from ((limit.host, needed) for needed in limit.needed(tree.below))
+def _dependencies(tree: Tree) -> Iterator[tuple[int, int]]:
+    tokens, qualified = tree.tokens, set()
+    for qualifier in qualifiers(tokens):
+        qualified.add(qualifier.host)
+        yield from ((qualifier.host, needed) for needed in qualifier.needed(tree.below))
     for at, token in enumerate(tokens):
-        if token.head in limited or at != reported_clause(tree, token.head):
+        if token.head in qualified or at != reported_clause(tree, token.head):
             yield at, token.head
         if _is_required(tree, at):
             yield token.head, at

@@ -1,10 +1,10 @@
 """Intersections against references, by counting words: no model judges them.
 
-    evalsite intersect PAIRS --system rewrite --system syntax --out outputs.csv
+    evalsite intersect PAIRS --system rewrite --out outputs.csv
     python benchmarks/rewriter/quality.py PAIRS outputs.csv
 
-PAIRS has the columns id, sentence1, sentence2 and intersection, which is empty where the two share
-no claim.
+PAIRS has the columns id, sentence1, sentence2, any more sentences, and intersection, which is empty
+where the sentences share no claim.
 """
 
 import re
@@ -17,6 +17,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from evalsite.core.tables import read_table
 
+SENTENCES = [f"sentence{number}" for number in range(1, 7)]
 stem = PorterStemmer().stem
 
 
@@ -36,7 +37,7 @@ def measures(pair, output):
         yield "silent where it should be", not output
         return
     yield "silent where it should not be", not output
-    common = content(pair["sentence1"]) & content(pair["sentence2"])
+    common = set.intersection(*(content(pair[name]) for name in SENTENCES if pair.get(name)))
     if common:
         yield "common words kept", len(common & content(output)) / len(common)
     if said := content(output):

@@ -19,15 +19,10 @@ FORMAT_VERSION = 1
 # Every chunk rewrites the job's result, so their number must not grow with the corpus.
 MAX_CHUNKS = 50
 # How to read each system's candidates.
-_SEARCH = (
-    "The score adds up how likely the model finds a candidate, how many common words it keeps, "
-    "and the confidence that both sentences entail it. Candidates are checked from the top, until "
-    "none that is left could win."
-)
 METHODS = {
-    "rewrite": _SEARCH,
-    "verified": _SEARCH,
-    "syntax": "The score is learned from labelled pairs. The best that no rule vetoes wins.",
+    "rewrite": "The score adds up how likely the writer finds a candidate and how many common "
+    "words it keeps, less a penalty for words that some sentence lacks. Candidates are checked "
+    "from the top. One that repeats a likely cause of an earlier failure is skipped.",
     "segmented": "The score is the sum over its paths, which the lattice below shows. The solver "
     "gives only the best route.",
     "beam": "The score is the 4-gram model's log probability per word, less the paths' costs.",
@@ -39,7 +34,7 @@ Absorbed = dict[str, list[tuple[str, str]]]  # By system: each output with the s
 
 def start_explaining(*, sentences: Sequence[str], source: Source | None = None) -> Job:
     params = {"sentences": list(sentences), "source": source.pk if source else None}
-    return runner.start(EXPLAIN, title="Explain a pair", params=params)
+    return runner.start(EXPLAIN, title="Explain an intersection", params=params)
 
 
 def _explain(job: Job, _: None) -> dict[str, Any]:
@@ -47,8 +42,10 @@ def _explain(job: Job, _: None) -> dict[str, Any]:
     from generation.intersection.pipeline import intersection
 
     sentences = job.params["sentences"]
-    steps = intersection(list(map(plain, sentences)))
-    of_decoders = decoders_candidates(steps)
+    alignment, of_decoders = {}, {}
+    if len(sentences) == 2:
+        steps = intersection(list(map(plain, sentences)))
+        alignment, of_decoders = explain(steps), decoders_candidates(steps)
     outputs = [
         {
             "system": name,
@@ -59,10 +56,10 @@ def _explain(job: Job, _: None) -> dict[str, Any]:
             "note": out.details.get("note"),
             "candidates": out.details.get("candidates") or of_decoders.get(name, []),
         }
-        for name, system in all_systems(2).items()
+        for name, system in all_systems(len(sentences)).items()
         for out in _outputs_or_reason(system, sentences)
     ]
-    return {"version": FORMAT_VERSION, **explain(steps), "outputs": outputs}
+    return {"version": FORMAT_VERSION, **alignment, "outputs": outputs}
 
 
 def _outputs_or_reason(system: System, sentences: Sequence[str]) -> list[Generated]:
@@ -89,22 +86,22 @@ def start_coverage(*, corpus: Corpus, systems: Sequence[str]) -> Job:
 
 def _absorb(job: Job, pks: list[int]) -> tuple[Absorbed, list[Failure]]:
     absorbed: Absorbed = {name: [] for name in job.params["systems"]}
-    systems, sources = list(map(get_system, absorbed)), Source.objects.filter(pk__in=pks)
+    sources = Source.objects.filter(pk__in=pks)
     failures = deleted_sources(job, len(pks) - len(sources))
     for source in sources:
         if reason := unusable(source.extra.get("union", "")):
             failures.append(Failure(job=job, subject=source.key, reason=reason))
             continue
         for sentence in source.sentences:
-            for system in systems:
+            for name in absorbed:
                 try:
-                    output = absorb(system, sentence, source.extra["union"])
+                    output = absorb(get_system(name), sentence, source.extra["union"])
                 except Exception as error:
-                    output, subject = "", f"{source.key} ({system.name})"
+                    output, subject = "", f"{source.key} ({name})"
                     failures.append(
                         Failure(job=job, subject=subject, reason=runner.describe(error))
                     )
-                absorbed[system.name].append((output, sentence))
+                absorbed[name].append((output, sentence))
     return absorbed, failures
 
 

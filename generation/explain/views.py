@@ -5,33 +5,43 @@ from django.shortcuts import get_object_or_404, redirect
 
 from evalsite.core.admin_pages import admin_page, admin_view, download, errors_on
 from evalsite.core.models import Role
+from evalsite.core.typography import plain
 from evalsite.corpora.models import Corpus, Output, Source
 from evalsite.jobs.models import Failure, Job
 from generation.explain import jobs
 from generation.explain.drawing import draw_links
-from generation.explain.forms import CoverageForm, PairForm
+from generation.explain.forms import CoverageForm, SentencesForm
 from generation.intersection.coverage import CAVEATS, COLUMNS
 
 
 @admin_view(Role.RESEARCHER)
 def pair(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     job = None if pk is None else get_object_or_404(Job, pk=pk, kind=jobs.EXPLAIN.name)
-    initial = dict(zip(PairForm.base_fields, job.params["sentences"], strict=True)) if job else {}
-    form = PairForm(request.POST or None, initial=initial)
+    form = SentencesForm(request.POST or None, job.params["sentences"] if job else ())
     if form.is_valid():
-        started = jobs.start_explaining(sentences=list(form.cleaned_data.values()))
+        started = jobs.start_explaining(sentences=form.sentences())
         return redirect("explain:pair", started.pk)
-    result = job.result if job else None
+    result = (job.result if job else None) or {}
+    is_aligned = "links" in result
     return admin_page(
         request,
         "explain/pair.html",
-        "Explain a pair",
+        "Explain an intersection",
         form=form,
         job=job,
         result=result,
-        drawing=draw_links(result["tokens"], result["links"]) if result else None,
+        outputs=list(map(_with_chosen_marked, result["outputs"])) if result else [],
+        drawing=draw_links(result["tokens"], result["links"]) if is_aligned else None,
         stored=_stored_outputs(job) if job and result else [],
     )
+
+
+def _with_chosen_marked(output: dict[str, Any]) -> dict[str, Any]:
+    """Candidates have plain punctuation, while the output is typeset like its sentences."""
+    text = plain(output["text"])
+    candidates = output.get("candidates", [])
+    marked = [{**one, "chosen": plain(one["text"]) == text} for one in candidates]
+    return {**output, "candidates": marked}
 
 
 def _stored_outputs(job: Job) -> list[Output]:
@@ -43,7 +53,7 @@ def _stored_outputs(job: Job) -> list[Output]:
 
 @admin_view(Role.RESEARCHER)
 def source(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Source, pk=pk, corpus__sentences=2)
+    found = get_object_or_404(Source, pk=pk, corpus__sentences__gte=2)
     job = jobs.start_explaining(sentences=found.sentences, source=found)
     return redirect("explain:pair", job.pk)
 

@@ -10,6 +10,7 @@ from math import sqrt
 
 from spacy.tokens import Doc, Token
 
+from generation import hedges
 from generation.english import word_set
 from generation.intersection.anchors import detached, stands_for_phrase
 from generation.intersection.inflection import inflect, is_plural, number_of_verb, placeholder
@@ -39,7 +40,7 @@ LONG_SPAN = 6
 
 _FUNCTION_ROLES = word_set("aux auxpass neg prt case mark expl")
 _WH_TAGS = word_set("WDT WP WP$ WRB")
-_HEDGES = word_set("allegedly reportedly apparently possibly probably nearly almost")
+_HEDGES = hedges.HEARSAY_ADVERBS | hedges.POSSIBILITY_ADVERBS | hedges.APPROXIMATING_ADVERBS
 _KEPT_DETERMINERS = word_set("a an the no")
 
 

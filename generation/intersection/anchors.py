@@ -18,8 +18,8 @@ from generation.intersection.wordclasses import (
     spelling,
 )
 
-STRAY_WORDS = 2  # So few words are not worth a generic word to hang them on.
-LEAST_KEPT = 0.6  # Of the links. Where more would go, the strays are what the sentences share.
+MAX_ISOLATED_WORDS = 2  # So few words are not worth a placeholder to attach them to.
+MIN_KEPT_SHARE = 0.6  # Of the links. If fewer were left, the isolated words are all that is shared.
 
 
 def anchors(links: Sequence[GeneralizedLink]) -> list[GeneralizedLink]:
@@ -27,15 +27,15 @@ def anchors(links: Sequence[GeneralizedLink]) -> list[GeneralizedLink]:
 
     A stray "the" or "of" is left to the abstraction rules, which keep it if the grammar does.
     """
-    usable = sayable(links)
+    usable = with_wordings(links)
     chosen = [
         link for link in usable if all(map(_has_content, link.spans)) and not _is_stand_in(link)
     ]
-    chosen = _without_strays(chosen, _replaced(usable))
+    chosen = _without_isolated(chosen, _replaced(usable))
     if not chosen:
         return []
-    # `_serves` runs twice, as a function word may serve another: "because of".
-    for test in (_stands_in, _serves, _serves, _lies_between):
+    # One function word may depend on another, as in "because of", so that test runs twice.
+    for test in (_stands_in, _is_needed_function_word, _is_needed_function_word, _lies_between):
         taken = [{token.i for link in chosen for token in link.spans[side]} for side in (0, 1)]
         chosen += [
             link
@@ -46,7 +46,7 @@ def anchors(links: Sequence[GeneralizedLink]) -> list[GeneralizedLink]:
     return sorted(chosen, key=lambda link: link.first.start)
 
 
-def sayable(links: Sequence[GeneralizedLink]) -> list[GeneralizedLink]:
+def with_wordings(links: Sequence[GeneralizedLink]) -> list[GeneralizedLink]:
     """The links that have a wording in both sentences. "Someone" leaves none to its determiner."""
     replaced = _replaced(links)
     return [
@@ -63,16 +63,16 @@ def _replaced(links: Sequence[GeneralizedLink]) -> set[Token]:
     return {span.root for link in stand_ins for span in link.spans}
 
 
-def _without_strays(links: list[GeneralizedLink], replaced: set[Token]) -> list[GeneralizedLink]:
+def _without_isolated(links: list[GeneralizedLink], replaced: set[Token]) -> list[GeneralizedLink]:
     """Drop a word or two that both sentences use, but each to say something of its own."""
     if not links:
         return links
-    strays = [_strays([link.spans[side] for link in links], replaced) for side in (0, 1)]
-    kept = [link for n, link in enumerate(links) if strays[0][n] + strays[1][n] < 2]
-    return kept if len(kept) >= LEAST_KEPT * len(links) else links
+    isolation = [_isolation([link.spans[side] for link in links], replaced) for side in (0, 1)]
+    kept = [link for n, link in enumerate(links) if isolation[0][n] + isolation[1][n] < 2]
+    return kept if len(kept) >= MIN_KEPT_SHARE * len(links) else links
 
 
-def _strays(spans: Sequence[Span], replaced: set[Token]) -> list[int]:
+def _isolation(spans: Sequence[Span], replaced: set[Token]) -> list[int]:
     """For each span: 1 if it hangs on a generic word, 2 for a bare "night" of "Friday night"."""
     doc = spans[0].doc
     skeleton = Skeleton(doc, {token.i for span in spans for token in span})
@@ -83,11 +83,11 @@ def _strays(spans: Sequence[Span], replaced: set[Token]) -> list[int]:
             needed = token.dep_ in SUBJECTS or (
                 token.dep_ == "ccomp" and token.head.i in skeleton.aligned
             )
-            if len(below) <= STRAY_WORDS and not needed and token not in replaced:
+            if len(below) <= MAX_ISOLATED_WORDS and not needed and token not in replaced:
                 for word in below:
                     found[word.i] = max(found[word.i], 1)
         elif token.dep_ == "npadvmod" and token.pos_ == "NOUN" and token.n_lefts:
-            found[token.i] = 2 * (not skeleton.dependents(token))
+            found[token.i] = 0 if skeleton.dependents(token) else 2
     return [found[span.root.i] for span in spans]
 
 
@@ -111,7 +111,7 @@ def _stands_in(link: GeneralizedLink, span: Span, taken: set[int]) -> bool:
     return noun.head.i in taken and noun.dep_ in SUBJECTS | OBJECTS | {"poss"}
 
 
-def _serves(link: GeneralizedLink, span: Span, taken: set[int]) -> bool:
+def _is_needed_function_word(link: GeneralizedLink, span: Span, taken: set[int]) -> bool:
     word = span.root
     if _is_stand_in(link) or is_mark(word) or all(map(_has_content, link.spans)):
         return False

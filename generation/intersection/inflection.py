@@ -44,7 +44,8 @@ def is_plural(noun: Token) -> bool:
 
 def placeholder(*, person: bool, plural: bool) -> Words:
     """The generic noun phrase. It has the noun's number, so that the verb still agrees."""
-    return PLACEHOLDERS[2 * plural + person]
+    thing, human = PLACEHOLDERS[2:] if plural else PLACEHOLDERS[:2]
+    return human if person else thing
 
 
 def number_of_verb(subject: Token) -> str | None:

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from spacy.tokens import Doc, Span
 
 from generation.intersection.abstraction import Abstraction
-from generation.intersection.anchors import anchors, detached, merged, sayable
+from generation.intersection.anchors import anchors, detached, merged, with_wordings
 from generation.intersection.links import GeneralizedLink, Kind, Words
 from generation.intersection.wordclasses import is_content, lemma
 from generation.language.lexicon import Lexicon
@@ -94,7 +94,7 @@ def build_lattice(links: Sequence[GeneralizedLink], lexicon: Lexicon) -> Lattice
         doc = runs[0].spans[side].doc
         said = {t.i: link.wordings[side][0] for link in anchored for t in link.spans[side]}
         shared = {
-            t.i for link in sayable(links) if link.kind is Kind.SAME for t in link.spans[side]
+            t.i for link in with_wordings(links) if link.kind is Kind.SAME for t in link.spans[side]
         }
         theirs = set(map(lemma, runs[0].spans[1 - side].doc))
         shared |= {token.i for token in doc if is_content(token) and lemma(token) in theirs}

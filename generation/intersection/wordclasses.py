@@ -20,12 +20,6 @@ STATEMENT_VERBS = word_set(
 )
 
 _WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = word_set(
-    "january february march april may june july august september october november december"
-)
-TIME_WORDS = (_WEEKDAYS | MONTHS) | word_set(
-    "today yesterday tomorrow tonight morning afternoon evening night day week weekend month year"
-)
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "

@@ -9,7 +9,6 @@ from platformdirs import user_cache_path
 from evalsite.core.errors import InputError
 
 DEFAULT_SPACY_MODEL = "en_core_web_sm"
-DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 DATA_SOURCES = ("auto", "conda-forge")
 
 
@@ -30,16 +29,8 @@ def spacy_model() -> str:
     return os.environ.get("EVALSITE_SPACY_MODEL") or DEFAULT_SPACY_MODEL
 
 
-def nli_model() -> str:
-    return os.environ.get("EVALSITE_NLI_MODEL") or DEFAULT_NLI_MODEL
-
-
-def base_model_folder() -> Path | None:
-    return _folder("EVALSITE_BASE_MODEL")
-
-
 def adapter_folder() -> Path | None:
-    return _folder("EVALSITE_ADAPTER")
+    return folder_setting("EVALSITE_ADAPTER")
 
 
 def word_model_file() -> Path | None:
@@ -54,7 +45,7 @@ def catvar_file() -> Path | None:
     return _file("EVALSITE_CATVAR")
 
 
-def _folder(variable: str) -> Path | None:
+def folder_setting(variable: str) -> Path | None:
     return _path(variable, Path.is_dir, "folder")
 
 

@@ -1,7 +1,8 @@
-"""The adapter: low-rank changes to the base's weights (Hu et al. 2021, "LoRA"), in two parts.
+"""What Evalsite has learned on top of the pretrained models, in three parts.
 
-The writer changes the whole model, which then writes intersections and checks entailment. The
-tagger changes the encoder alone, and adds a head that gives each token its chance of being kept.
+The writer and the tagger are low-rank changes to the base's weights (Hu et al. 2021, "LoRA"). The
+writer changes the whole model. The tagger changes the encoder alone, and adds a head that gives
+each token its probability of being kept. The checker is a head for the entailment model.
 """
 
 from pathlib import Path
@@ -13,7 +14,7 @@ from safetensors.numpy import save as serialized
 from evalsite.core.errors import InputError
 from generation.language import config
 
-WRITER, TAGGER = "writer", "tagger"
+WRITER, TAGGER, CHECKER = "writer", "tagger", "checker"
 SHIPPED = Path(__file__).parent / "weights"
 # The change to the base's matrix NAME.weight is NAME.up times NAME.down, scaled by this.
 SCALE = 2

@@ -1,8 +1,9 @@
-"""The base with a part of the adapter added, as an int8 model that CTranslate2 runs."""
+"""Converting the writer, the tagger and the checker to int8 models that CTranslate2 runs."""
 
 import hashlib
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,42 +14,106 @@ from evalsite.core.errors import InputError
 from generation.language import config
 from generation.language.cache import publish, staging
 from generation.language.preparation import preparing
-from generation.rewriter import adapter, base
+from generation.rewriter import adapter
+from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, WEIGHTS, Pretrained
 
-Read = Callable[[str], np.ndarray]
+Read = Callable[[str], np.ndarray]  # From a tensor's name to its values.
+Build = Callable[[dict[str, Any], Read], Any]  # From config.json and the tensors to a model spec.
 
 
 def converted(part: str) -> Path:
-    """The model's folder in the cache. It is named for the adapter, so a new one gets its own."""
+    """The folder of that part's model, made on first use. Each adapter gets its own."""
+    if part == adapter.CHECKER:
+        return _cached(part, ROBERTA.revision, ROBERTA, _checker)
     path = adapter.current(part)
-    place = config.cache_folder() / f"{part}-{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
+    build_t5 = _writer if part == adapter.WRITER else _tagger
+
+    def build(shape: dict[str, Any], read: Read) -> Any:
+        changes = adapter.load(path)
+        spec = build_t5(
+            shape, lambda name: _halved(adapter.adapted(name, read(f"{name}.weight"), changes))
+        )
+        spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
+        return spec
+
+    return _cached(part, hashlib.sha256(path.read_bytes()).hexdigest(), BASE, build)
+
+
+def _read_tensor(model: Pretrained, name: str) -> np.ndarray:
+    # The file is opened for each tensor, so that its pages do not all stay in memory.
+    with safe_open(model.folder() / WEIGHTS, "np") as file:
+        return file.get_tensor(name)
+
+
+def _cached(part: str, version: str, model: Pretrained, build: Build) -> Path:
+    place = config.cache_folder() / f"{part}-{version[:16]}"
     if not place.is_dir():
-        source, changes = base.folder(), adapter.load(path)
+        model.folder()  # Any download comes first, with its own progress bar.
         with staging(part) as work:
             if not place.is_dir():
                 with preparing(f"Preparing the rewriter's {part} (once)", None):
                     (work / part).mkdir()
-                    _convert(part, source, changes, work / part)
+                    _convert(model, build, work / part)
                 publish(work / part, place)
     return place
 
 
-def _convert(part: str, source: Path, changes: adapter.Weights, target: Path) -> None:
-    def read(name: str) -> np.ndarray:
-        # Opened for each matrix and kept at half precision, or memory would peak at 2 GB.
-        with safe_open(source / base.WEIGHTS, "np") as file:
-            matrix = adapter.adapted(name, file.get_tensor(f"{name}.weight"), changes)
-        return matrix.astype(np.float16) if min(matrix.shape) > 100 else matrix
-
+def _convert(model: Pretrained, build: Build, target: Path) -> None:
+    source = model.folder()
     try:
-        shape = json.loads((source / base.CONFIG).read_text(encoding="utf-8"))
-        spec = (_writer if part == adapter.WRITER else _tagger)(shape, read)
+        shape = json.loads((source / CONFIG).read_text(encoding="utf-8"))
+        spec = build(shape, partial(_read_tensor, model))
     except (SafetensorError, KeyError, ValueError) as error:
-        raise InputError(f"{source} does not hold {base.NAME}, or is damaged: {error}") from error
-    spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
+        raise InputError(f"{source} does not hold {model.name}, or is damaged: {error}") from error
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
+
+
+def _halved(tensor: np.ndarray) -> np.ndarray:
+    """Large matrices wait for quantization at half precision, or memory would peak at 2 GB."""
+    return tensor.astype(np.float16) if tensor.ndim == 2 and min(tensor.shape) > 100 else tensor
+
+
+def _checker(shape: dict[str, Any], read: Read) -> Any:
+    from ctranslate2 import specs
+
+    def fill_linear(spec: Any, *names: str) -> None:
+        spec.weight = np.concatenate([_halved(read(f"{name}.weight")) for name in names])
+        spec.bias = np.concatenate([read(f"{name}.bias") for name in names])
+
+    def fill_norm(spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = read(f"{name}.weight"), read(f"{name}.bias")
+
+    encoder = specs.TransformerEncoderSpec(
+        shape["num_hidden_layers"],
+        shape["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+    )
+    encoder.scale_embeddings = False
+    words, positions, types = (
+        read(f"roberta.embeddings.{kind}_embeddings.weight")
+        for kind in ("word", "position", "token_type")
+    )
+    encoder.embeddings[0].weight = _halved(words)
+    # RoBERTa counts positions from past the padding token's id, and has only one token type.
+    encoder.position_encodings.encodings = positions[shape["pad_token_id"] + 1 :] + types[0]
+    fill_norm(encoder.layernorm_embedding, "roberta.embeddings.LayerNorm")
+    for number, layer in enumerate(encoder.layer):
+        block = f"roberta.encoder.layer.{number}"
+        projections = (f"{block}.attention.self.{kind}" for kind in ("query", "key", "value"))
+        fill_linear(layer.self_attention.linear[0], *projections)
+        fill_linear(layer.self_attention.linear[1], f"{block}.attention.output.dense")
+        fill_norm(layer.self_attention.layer_norm, f"{block}.attention.output.LayerNorm")
+        fill_linear(layer.ffn.linear_0, f"{block}.intermediate.dense")
+        fill_linear(layer.ffn.linear_1, f"{block}.output.dense")
+        fill_norm(layer.ffn.layer_norm, f"{block}.output.LayerNorm")
+    spec = specs.TransformerEncoderModelSpec(encoder)
+    spec.register_vocabulary(_vocabulary(ROBERTA, shape))
+    spec.config.layer_norm_epsilon = shape["layer_norm_eps"]
+    return spec
 
 
 def _writer(shape: dict[str, Any], read: Read) -> Any:
@@ -61,8 +126,8 @@ def _writer(shape: dict[str, Any], read: Read) -> Any:
     spec.decoder.projection.weight = read("lm_head")
     _fill(spec.encoder, "encoder", shape, read)
     _fill(spec.decoder, "decoder", shape, read)
-    spec.register_source_vocabulary(_vocabulary(shape))
-    spec.register_target_vocabulary(_vocabulary(shape))
+    spec.register_source_vocabulary(_vocabulary(BASE, shape))
+    spec.register_target_vocabulary(_vocabulary(BASE, shape))
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
     return spec
 
@@ -74,7 +139,7 @@ def _tagger(shape: dict[str, Any], read: Read) -> Any:
     encoder.embeddings[0].weight = read("shared")
     _fill(encoder, "encoder", shape, read)
     spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.register_vocabulary(_vocabulary(shape))
+    spec.register_vocabulary(_vocabulary(BASE, shape))
     return spec
 
 
@@ -85,9 +150,9 @@ def _t5() -> dict[str, Any]:
     return {"activation": Activation.GELUTanh, **switches}
 
 
-def _vocabulary(shape: dict[str, Any]) -> list[str]:
+def _vocabulary(model: Pretrained, shape: dict[str, Any]) -> list[str]:
     """The matrix of embeddings is padded past the last real token."""
-    return [base.tokenizer().id_to_token(n) or f"<unused {n}>" for n in range(shape["vocab_size"])]
+    return [model.tokenizer.id_to_token(n) or f"<unused {n}>" for n in range(shape["vocab_size"])]
 
 
 def _fill(stack: Any, name: str, shape: dict[str, Any], read: Read) -> None:

@@ -1,7 +1,6 @@
-"""What the adapter learns from, read from files of labelled pairs and reductions."""
+"""What the adapter learns from, read from files of labelled intersections and reductions."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -11,24 +10,26 @@ from evalsite.core.errors import InputError
 from evalsite.core.tables import Columns, Row, Table, read_table
 from evalsite.core.typography import plain
 from evalsite.corpora.sentences import check_sentence
+from generation.catalogue import MAX_SENTENCES
 from generation.rewriter import prompts
 from generation.rewriter.spelling import Spelling
 
 _TOKEN = re.compile(r"\w+|\S")
+_SENTENCES = tuple(f"sentence{number}" for number in range(1, MAX_SENTENCES + 1))
+_SHORT_SENTENCE = 120  # characters
+_FILLED_SHARE = 0.15
 
 
 @dataclass(frozen=True)
-class LabelledPair:
-    """`unsupported_by` holds the positions of the sentences that do not entail `near_miss`."""
+class LabelledGroup:
+    """Two to six sentences. `intersection` is empty where they share no claim."""
 
-    sentences: tuple[str, str]
+    sentences: tuple[str, ...]
     intersection: str
-    near_miss: str
-    unsupported_by: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     prompt: str
     answer: str
 
@@ -41,27 +42,17 @@ class Shortening:
     kept: frozenset[int]
 
 
-def read_pairs(path: Path, columns: Columns | None = None) -> list[LabelledPair]:
+def read_groups(path: Path, columns: Columns | None = None) -> list[LabelledGroup]:
     table = read_table(
-        path,
-        required=("sentence1", "sentence2", "intersection"),
-        optional=("near_miss", "unsupported_by"),
-        columns=columns,
+        path, required=(*_SENTENCES[:2], "intersection"), optional=_SENTENCES[2:], columns=columns
     )
-    return [_pair(table, row) for row in table.rows]
+    return [_group(table, row) for row in table.rows]
 
 
-def _pair(table: Table, row: Row) -> LabelledPair:
-    first, second = (_text(table, row, column) for column in ("sentence1", "sentence2"))
-    intersection, near_miss = (
-        _text(table, row, column) if row.get(column) else ""
-        for column in ("intersection", "near_miss")
-    )
-    cell = re.sub(r"[.,]0+$", "", row.get("unsupported_by", ""))
-    if near_miss and cell not in ("1", "2", "12"):
-        raise table.error(row, f"a near_miss needs 1, 2 or 12 in unsupported_by, not “{cell}”.")
-    doubters = tuple(int(digit) - 1 for digit in cell) if near_miss else ()
-    return LabelledPair((first, second), intersection, near_miss, doubters)
+def _group(table: Table, row: Row) -> LabelledGroup:
+    filled = [*_SENTENCES[:2], *filter(row.get, _SENTENCES[2:])]
+    intersection = _text(table, row, "intersection") if row["intersection"] else ""
+    return LabelledGroup(tuple(_text(table, row, column) for column in filled), intersection)
 
 
 def read_shortenings(path: Path, columns: Columns | None = None) -> list[Shortening]:
@@ -89,18 +80,17 @@ def shortening(sentence: str, reference: str) -> Shortening:
     return Shortening(sentence, frozenset(at for token in kept for at in range(*token.span())))
 
 
-def lessons(pair: LabelledPair, random: Random) -> Iterator[Lesson]:
-    """The intersection, and where there is a near miss, one "no" and a "yes" that is like it."""
-    hide = Spelling([*pair.sentences, pair.intersection, pair.near_miss]).hide
-    sentences = list(map(hide, pair.sentences))
-    intersection, near_miss = hide(pair.intersection), hide(pair.near_miss)
-    yield Lesson(prompts.intersect(*random.sample(sentences, 2)), intersection or prompts.NOTHING)
-    if not near_miss:
-        return
-    doubter = sentences[random.choice(pair.unsupported_by)]
-    yield Lesson(prompts.entails(doubter, near_miss), prompts.NO)
-    # Mostly the intersection, since a near miss is often a mere copy of the sentence that has it.
-    sound = [(doubter, intersection)] * 3 if intersection else []
-    sound += [(s, near_miss) for at, s in enumerate(sentences) if at not in pair.unsupported_by]
-    if sound:
-        yield Lesson(prompts.entails(*random.choice(sound)), prompts.YES)
+def writer_example(group: LabelledGroup, random: Random) -> Example:
+    """The group's sentences in a random order, with its intersection as the answer.
+
+    Labelled groups of more than three are rare, so some short groups are filled up with repeats of
+    their own sentences. That also teaches that a claim of most sentences is not a claim of all.
+    """
+    sentences = list(group.sentences)
+    if max(map(len, sentences)) <= _SHORT_SENTENCE and random.random() < _FILLED_SHARE:
+        size = random.randint(len(sentences), MAX_SENTENCES)
+        sentences += random.choices(sentences, k=size - len(sentences))
+    random.shuffle(sentences)
+    hide = Spelling([*sentences, group.intersection]).hide
+    answer = hide(group.intersection) or prompts.NOTHING
+    return Example(prompts.intersect([hide(sentence) for sentence in sentences]), answer)

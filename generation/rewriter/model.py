@@ -1,95 +1,142 @@
-"""The adapted models, running on CTranslate2. Every call takes a batch."""
+"""The writer, the tagger and the entailment model, on CTranslate2. Every call takes a batch."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from math import exp
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
 from scipy.special import expit
 
-from generation.rewriter import adapter, base, prompts
+from generation.rewriter import adapter
 from generation.rewriter.conversion import converted
+from generation.rewriter.parallel import cores
+from generation.rewriter.pretrained import BASE, ROBERTA
 
 # Larger batches are no faster on a processor, and need more memory.
-BATCH, HYPOTHESES = 16, 64
+ENCODER_BATCH_TOKENS, WRITER_BATCH_TOKENS = 1024, 4096
 
 log = logging.getLogger(__name__)
 
 
-class Writes(Protocol):
-    def write(self, asked: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
-        """For each prompt, so many answers, each with its log probability."""
-
-    def agrees(self, asked: Sequence[str]) -> list[float]:
-        """For each prompt, the probability of "yes"."""
-
-
 class Writer:
     def __init__(self) -> None:
-        self._model = _loaded(
-            ctranslate2.Translator, adapter.WRITER, lambda m: m.score_batch([["</s>"]], [["</s>"]])
+        self._model = _load(
+            ctranslate2.Translator,
+            converted(adapter.WRITER),
+            lambda model: model.score_batch([["</s>"]], [["</s>"]]),
+            inter_threads=cores(),
+            intra_threads=1,
         )
 
-    def write(self, asked: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
-        sources = _tokens(asked)
+    def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
+        """For each prompt, `beams` answers, each with its log probability."""
+        sources = _tokens(prompts)
         results = self._model.translate_batch(
             sources,
-            max_batch_size=max(HYPOTHESES // beams, 1),
+            max_batch_size=WRITER_BATCH_TOKENS,
+            batch_type="tokens",
             beam_size=beams,
             num_hypotheses=beams,
             length_penalty=0,
             return_scores=True,
             disable_unk=True,
+            max_input_length=0,
             max_decoding_length=max(map(len, sources), default=1),
         )
-        decode = base.tokenizer().decoder.decode
+        decode = BASE.tokenizer.decoder.decode
         return [list(zip(map(decode, r.hypotheses), r.scores, strict=True)) for r in results]
 
-    def agrees(self, asked: Sequence[str]) -> list[float]:
-        yes = _tokens([prompts.YES])[0][:1]
-        results = self._model.score_batch(_tokens(asked), [yes] * len(asked), max_batch_size=BATCH)
-        return [exp(result.log_probs[0]) for result in results]
+    def score(self, prompts: Sequence[str], answers: Sequence[str]) -> list[float]:
+        """The log probability of each answer to its prompt."""
+        results = self._model.score_batch(
+            _tokens(prompts),
+            [tokens[:-1] for tokens in _tokens(answers)],  # CTranslate2 adds the end mark itself.
+            max_batch_size=ENCODER_BATCH_TOKENS,
+            batch_type="tokens",
+            max_input_length=0,
+        )
+        return [sum(result.log_probs) for result in results]
 
 
 class Tagger:
     def __init__(self) -> None:
-        self._model = _loaded(ctranslate2.Encoder, adapter.TAGGER, lambda m: m.forward_batch([[1]]))
-        weights = adapter.load(adapter.current(adapter.TAGGER))
-        self._head = weights["head.weight"][0], weights["head.bias"][0]
+        self._model = _load_encoder(converted(adapter.TAGGER), intra_threads=cores())
+        self._head = _load_head(adapter.TAGGER)
 
     def chances(self, texts: Sequence[str]) -> list[np.ndarray]:
-        """For each character of each text, the chance that a shorter version keeps it."""
-        encodings = [base.tokenizer().encode(text) for text in texts]
+        """For each character of each text, the probability that a shorter version keeps it."""
+        encodings = [BASE.tokenizer.encode(text) for text in texts]
         found = [np.zeros(len(text)) for text in texts]
-        by_length = sorted(range(len(texts)), key=lambda at: len(encodings[at]))
-        for first in range(0, len(texts), BATCH):
-            batch = by_length[first : first + BATCH]
-            states = self._model.forward_batch([encodings[at].ids for at in batch])
-            on_cpu = states.last_hidden_state.to_device(ctranslate2.Device.cpu)
-            rows = expit(np.asarray(on_cpu) @ self._head[0] + self._head[1])
-            for at, row in zip(batch, rows, strict=True):
-                for (start, end), chance in zip(encodings[at].offsets, row, strict=False):
-                    found[at][start:end] = chance
+        for at, states in _encode(self._model, [encoding.ids for encoding in encodings]):
+            by_token = self._head(states)
+            for (start, end), chance in zip(encodings[at].offsets, by_token, strict=False):
+                found[at][start:end] = chance
         return found
 
 
-writer, tagger = cache(Writer), cache(Tagger)
+class EntailmentModel:
+    """RoBERTa's encoder, with a logistic regression of our own on its first token's state."""
+
+    MAX_TOKENS = 512
+
+    def __init__(self) -> None:
+        self._model = _load_encoder(
+            converted(adapter.CHECKER), inter_threads=cores(), intra_threads=1
+        )
+        self._head = _load_head(adapter.CHECKER)
+
+    def states(self, claims: Sequence[tuple[str, str]]) -> dict[int, np.ndarray]:
+        """By the index of each premise and hypothesis that the model can read to the end."""
+        encoded = [ROBERTA.tokenizer.encode(*claim).ids for claim in claims]
+        readable = [at for at, ids in enumerate(encoded) if len(ids) <= self.MAX_TOKENS]
+        found = _encode(self._model, [encoded[at] for at in readable])
+        return {readable[at]: states[0].copy() for at, states in found}
+
+    def probabilities(self, claims: Sequence[tuple[str, str]]) -> list[float]:
+        """That each premise entails its hypothesis. An unreadably long claim gets 0."""
+        found = [0.0] * len(claims)
+        for at, state in self.states(claims).items():
+            found[at] = float(self._head(state))
+        return found
+
+
+writer, tagger, entailment_model = cache(Writer), cache(Tagger), cache(EntailmentModel)
 
 
 def _tokens(texts: Sequence[str]) -> list[list[str]]:
-    return [base.tokenizer().encode(text).tokens for text in texts]
+    return [BASE.tokenizer.encode(text).tokens for text in texts]
 
 
-def _loaded(kind: Any, part: str, try_out: Callable[[Any], object]) -> Any:
-    path = str(converted(part))
+def _encode(encoder: Any, texts: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each text's index with its tokens' states. Batching by length keeps the padding small."""
+    waiting = sorted(range(len(texts)), key=lambda at: -len(texts[at]))
+    while waiting:
+        size = max(ENCODER_BATCH_TOKENS // len(texts[waiting[0]]), 1)
+        batch, waiting = waiting[:size], waiting[size:]
+        states = encoder.forward_batch([texts[at] for at in batch]).last_hidden_state
+        yield from zip(batch, np.array(states.to_device(ctranslate2.Device.cpu)), strict=True)
+
+
+def _load_head(part: str) -> Callable[[np.ndarray], np.ndarray]:
+    """A function from an encoder's states to probabilities."""
+    weights = adapter.load(adapter.current(part))
+    weight, bias = weights["head.weight"][0], weights["head.bias"][0]
+    return lambda states: expit(states @ weight + bias)
+
+
+def _load_encoder(folder: Path, **threads: int) -> Any:
+    return _load(ctranslate2.Encoder, folder, lambda model: model.forward_batch([[1]]), **threads)
+
+
+def _load(kind: Any, folder: Path, try_out: Callable[[Any], object], **threads: int) -> Any:
     if ctranslate2.get_cuda_device_count():
         try:
-            try_out(model := kind(path, device="cuda", compute_type="int8_float32"))
+            try_out(model := kind(str(folder), device="cuda", compute_type="int8_float32"))
         except (RuntimeError, ValueError) as error:  # A driver is there, but not cuBLAS.
             log.warning("The GPU cannot be used, so the processor does the work: %s", error)
         else:
             return model
-    return kind(path, compute_type="int8_float32")
+    return kind(str(folder), compute_type="int8_float32", **threads)

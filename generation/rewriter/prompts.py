@@ -1,12 +1,12 @@
-"""What the writer is asked, and its fixed answers. Changing these calls for a new adapter."""
+"""What the writer is asked. Adapters are trained on this wording, so it must not change."""
 
+from collections.abc import Sequence
+
+_LABELS = "ABCDEF"
+# The writer's answer for sentences that share no claim.
 NOTHING = "None"
-YES, NO = "yes", "no"
 
 
-def intersect(first: str, second: str) -> str:
-    return f"A: {first} B: {second} Both say:"
-
-
-def entails(premise: str, hypothesis: str) -> str:
-    return f"{premise} Can we infer the following? {hypothesis}"
+def intersect(sentences: Sequence[str]) -> str:
+    listed = " ".join(f"{_LABELS[at]}: {sentence}" for at, sentence in enumerate(sentences))
+    return f"{listed} {'Both' if len(sentences) == 2 else 'All'} say:"

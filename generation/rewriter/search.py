@@ -1,151 +1,139 @@
-"""Choosing an intersection: the model proposes, rules veto, and entailment decides."""
+"""Choosing an intersection: the writer proposes candidates, and the best that passes is taken."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from math import exp, log
+from math import exp
+from typing import Protocol
 
-from generation.intersection.syntax.vetoes import veto
-from generation.language.parser import parse
-from generation.rewriter import prompts
-from generation.rewriter.facts import unshared_fact
-from generation.rewriter.model import Writes
-from generation.rewriter.overlap import kept
+from generation.rewriter import checker, prompts
+from generation.rewriter.checker import Entails, Verdict
+from generation.rewriter.overlap import kept, unshared
 from generation.rewriter.pruning import pruned
 from generation.rewriter.spelling import Spelling
 
-BEAMS, TRIES, WIDE_BEAMS = 4, 3, 16
-# A candidate's score is the log of the model's probability for it, plus these times the share of
-# the common words that it keeps and the log of its confidence.
-KEPT_WEIGHT, CONFIDENCE_WEIGHT = 14, 14
-LEAST_CONFIDENCE, SURE = 0.5, 0.8
-# From this probability, "none" is a candidate too, and counts as keeping this share of the words.
-NOTHING_SHARED, NOTHING_KEEPS = 0.1, 0.5
+BEAMS = 4
+# A candidate's score is the log of the writer's probability for it, plus the first of these times
+# the share of the common words that it keeps, less the second for each word that is not common.
+KEPT_WEIGHT, UNSHARED_PENALTY = 6, 0.5
+# From this probability, the writer's answer that the sentences share no claim is believed.
+NO_CLAIM_PROBABILITY = 0.7
+# The more candidates are tried, the likelier it is that a wrong one passes. So later ones are few,
+# need a higher confidence, and must be plausible to the writer.
+MAX_LATER_CHECKS = 2
+LATER_MIN_CONFIDENCE = 0.8
+LATER_MIN_LOG_PROBABILITY = -8.5
 
-# For each premise and hypothesis, the probability that the first entails the second.
-Entails = Callable[[Sequence[tuple[str, str]]], list[float]]
+
+class Writes(Protocol):
+    def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
+        """For each prompt, `beams` answers, each with its log probability."""
+
+    def score(self, prompts: Sequence[str], answers: Sequence[str]) -> list[float]:
+        """The log probability of each answer to its prompt."""
 
 
 @dataclass
 class Candidate:
-    """Once it is checked, `confidence` is the lower of the two probabilities of entailment.
-
-    One with no text stands for the answer that the sentences share no claim.
-    """
-
     text: str
-    merit: float
-    confidence: float | None = None
-    veto: str | None = None
-
-    @property
-    def score(self) -> float:
-        """Before the check, the most that it can reach."""
-        if self.confidence is None:
-            return self.merit
-        return self.merit + CONFIDENCE_WEIGHT * log(max(self.confidence, 1e-6))
+    log_probability: float
+    score: float
+    verdict: Verdict | None = None
 
 
 @dataclass
 class Search:
-    """One pair's candidates. `asked` is what the model is shown of the sentences."""
+    """The candidates for one group of sentences, best first."""
 
     sentences: Sequence[str]
-    asked: Sequence[str] = ()
     candidates: list[Candidate] = field(default_factory=list)
+    shares_no_claim: bool = False
+
+    def __post_init__(self) -> None:
+        self.spelling = Spelling(sorted(self.sentences))
+        # A fixed order, so that the output does not depend on the order of the inputs.
+        ordered = sorted(set(self.sentences), key=lambda sentence: (len(sentence), sentence))
+        self.prompt = prompts.intersect(list(map(self.spelling.hide, ordered)))
 
     @property
-    def leader(self) -> Candidate | None:
-        standing = [candidate for candidate in self.candidates if not candidate.veto]
-        return max(standing, key=lambda candidate: candidate.score, default=None)
+    def chosen(self) -> Candidate | None:
+        return next((c for c in self.candidates if c.verdict and c.verdict.passed), None)
 
-    def add(self, answers: dict[str, float]) -> None:
-        nothing = answers.pop(prompts.NOTHING, 0)
-        if nothing >= NOTHING_SHARED and not self.candidates:
-            self.candidates.append(Candidate("", log(nothing) + KEPT_WEIGHT * NOTHING_KEEPS, 1))
-        known = {candidate.text for candidate in self.candidates}
-        self.candidates += [
-            Candidate(text, log(chance) + KEPT_WEIGHT * kept(text, self.sentences))
-            for text, chance in sorted(answers.items())
-            if text not in known
-        ]
+    @property
+    def is_open(self) -> bool:
+        return not self.shares_no_claim and not self.chosen
 
-    def next_try(self) -> Sequence[str] | None:
-        """Beams often share one flaw, so the model is asked again without what may be to blame."""
-        leader = self.leader
-        if not self.candidates or (leader and (leader.confidence or 0) >= SURE):
-            return None
-        best = sorted(self.candidates, key=lambda candidate: -candidate.merit)[:BEAMS]
-        before = self.asked
-        self.asked = pruned(before, [c.text for c in ([leader] if leader else best)])
-        return self.asked if self.asked != before else None
+    def is_new(self, text: str) -> bool:
+        return bool(text) and all(text != candidate.text for candidate in self.candidates)
 
-    def to_check(self) -> Candidate | None:
-        """The best candidate that no rule vetoes, unless it has been checked."""
-        while (leader := self.leader) and leader.confidence is None:
-            leader.veto = unshared_fact(leader.text, self.sentences) or veto(
-                leader.text, self.sentences
-            )
-            if not leader.veto:
-                return leader
+    def add(self, text: str, log_probability: float) -> None:
+        if self.is_new(text):
+            bonus = KEPT_WEIGHT * kept(text, self.sentences)
+            penalty = UNSHARED_PENALTY * len(unshared(text, self.sentences))
+            score = log_probability + bonus - penalty
+            self.candidates.append(Candidate(text, log_probability, score))
+            self.candidates.sort(key=lambda candidate: -candidate.score)
+
+    def next_to_check(self) -> Candidate | None:
+        """The best unchecked candidate that is worth the model's time and that no rule vetoes."""
+        for candidate in self.candidates:
+            if candidate.verdict or not self._is_promising(candidate):
+                continue
+            if not (reason := checker.rule_against(candidate.text, self.sentences)):
+                return candidate
+            candidate.verdict = Verdict(None, reason)
         return None
 
-    def least_confidence(self, candidate: Candidate) -> float:
-        """The rules compare words that an input has too, so a mere synonym gets past their veto."""
-        ruled_out = (c.text for c in self.candidates if c.veto and c.confidence is None)
-        dodges = any(_differs_in_a_verb(candidate.text, other) for other in ruled_out)
-        return SURE if dodges else LEAST_CONFIDENCE
+    def _is_promising(self, candidate: Candidate) -> bool:
+        """After a failure, only a plausible candidate that does not repeat the likely cause is."""
+        failed = [other for other in self.candidates if other.verdict]
+        if failed and candidate.log_probability < LATER_MIN_LOG_PROBABILITY:
+            return False
+        own = unshared(candidate.text, self.sentences)
+        doubted = (c.text for c in failed if c.verdict and c.verdict.confidence is not None)
+        return not any(set() < unshared(text, self.sentences) <= own for text in doubted)
 
 
-def search(pairs: Sequence[Sequence[str]], writer: Writes, entails: Entails) -> list[Search]:
-    """Afterwards each search's leader, if it has one, is the output."""
-    searches = [Search(pair, tuple(pair)) for pair in pairs]
-    due = searches
-    for _ in range(TRIES):
-        _try(due, [one.asked for one in due], BEAMS, writer, entails)
-        due = [one for one in due if one.next_try()]
-    due = [one for one in searches if not one.leader]
-    _try(due, [one.sentences for one in due], WIDE_BEAMS, writer, entails)
+def search(groups: Sequence[Sequence[str]], writer: Writes, entails: Entails) -> list[Search]:
+    searches = [Search(sentences) for sentences in groups]
+    _write_candidates(searches, writer)
+    _check_next(searches, entails, checker.MIN_CONFIDENCE)
+    _add_pruned_candidates(searches, writer)
+    for _ in range(MAX_LATER_CHECKS):
+        _check_next(searches, entails, LATER_MIN_CONFIDENCE)
     return searches
 
 
-def _try(
-    due: list[Search], asked: list[Sequence[str]], beams: int, writer: Writes, entails: Entails
-) -> None:
-    for one, answers in zip(due, _answers(asked, writer, beams), strict=True):
-        one.add(answers)
-    _check(due, entails)
+def _write_candidates(searches: Sequence[Search], writer: Writes) -> None:
+    different = [one for one in searches if len(set(one.sentences)) > 1]
+    written = writer.write([one.prompt for one in different], BEAMS)
+    for one, answers in zip(different, written, strict=True):
+        for answer, log_probability in answers:
+            if (text := one.spelling.restore(answer).strip()) != prompts.NOTHING:
+                one.add(text, log_probability)
+            elif exp(log_probability) >= NO_CLAIM_PROBABILITY:
+                one.shares_no_claim = True
+    for one in searches:
+        if len(set(one.sentences)) == 1:
+            one.candidates = [Candidate(one.sentences[0], 0, 0, Verdict(1.0))]
 
 
-def _answers(pairs: Iterable[Sequence[str]], writer: Writes, beams: int) -> list[dict[str, float]]:
-    """Each pair's answers, with their mean probability over the two orders of its sentences."""
-    spellings = [(Spelling(pair), sorted(pair)) for pair in pairs]
-    asked = [
-        prompts.intersect(*map(spelling.hide, order))
-        for spelling, pair in spellings
-        for order in (pair, pair[::-1])
-    ]
-    written, found = iter(writer.write(asked, beams)), []
-    for spelling, _ in spellings:
-        answers: dict[str, float] = defaultdict(float)
-        for text, log_chance in [*next(written), *next(written)]:
-            answers[spelling.restore(text).strip() or prompts.NOTHING] += exp(log_chance) / 2
-        found.append(answers)
-    return found
+def _add_pruned_candidates(searches: Sequence[Search], writer: Writes) -> None:
+    """Beams often share one unsupported phrase, so the best is tried again without it."""
+    with checker.PARSER_LOCK:
+        shortened = [
+            (one, pruned(one.candidates[0].text, one.sentences))
+            for one in searches
+            if one.is_open and one.candidates
+        ]
+    new = [(one, text) for one, text in shortened if one.is_new(text)]
+    scores = writer.score([one.prompt for one, _ in new], [one.spelling.hide(t) for one, t in new])
+    for (one, text), log_probability in zip(new, scores, strict=True):
+        one.add(text, log_probability)
 
 
-def _differs_in_a_verb(text: str, other: str) -> bool:
-    changed = [a for a, b in zip_longest(parse(text), parse(other)) if str(a) != str(b)]
-    return [token and token.pos_ for token in changed] == ["VERB"]
-
-
-def _check(searches: Sequence[Search], entails: Entails) -> None:
-    """Check each pair's leader, until a checked one stays in the lead."""
-    while due := [(one, leader) for one in searches if (leader := one.to_check())]:
-        claims = [(sentence, leader.text) for one, leader in due for sentence in one.sentences]
-        chances = iter(entails(claims))
-        for one, leader in due:
-            leader.confidence, number = min((next(chances), number) for number in (1, 2))
-            if leader.confidence < one.least_confidence(leader):
-                leader.veto = f"The model doubts that sentence {number} entails this."
+def _check_next(searches: Sequence[Search], entails: Entails, threshold: float) -> None:
+    due = [(one, best) for one in searches if one.is_open and (best := one.next_to_check())]
+    claims = [(best.text, one.sentences) for one, best in due]
+    verdicts = checker.model_verdicts(claims, entails, threshold)
+    for (_, best), verdict in zip(due, verdicts, strict=True):
+        best.verdict = verdict

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count, product
 
-from generation.rewriter import base
+from generation.rewriter.pretrained import BASE
 
 # A word with any accents that stand as characters of their own, or one symbol.
 _PIECE = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|\S")
@@ -39,7 +39,7 @@ class Spelling:
 
 @lru_cache(maxsize=10_000)
 def _is_spelled(piece: str) -> bool:
-    tokenizer = base.tokenizer()
+    tokenizer = BASE.tokenizer
     return tokenizer.decode(tokenizer.encode(piece).ids) == piece
 
 

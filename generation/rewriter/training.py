@@ -8,17 +8,16 @@ import torch
 from transformers import T5EncoderModel, T5ForConditionalGeneration, get_linear_schedule_with_warmup
 
 from evalsite.core.progress import progress_bar
-from generation.rewriter import adapter, base, prompts
+from generation.rewriter import adapter
 from generation.rewriter.adapter import Weights
-from generation.rewriter.examples import LabelledPair, Lesson, Shortening, lessons
+from generation.rewriter.examples import Example, LabelledGroup, Shortening, writer_example
+from generation.rewriter.pretrained import BASE
 
 RANK = 12
 BATCH = 8
 LEARNING_RATE = 5e-4
 # The lowest layers of the encoder stay as they are, which spares them the backward pass.
 FIXED_LAYERS = 3
-# A verdict is one token, where an intersection's loss is a mean over about twenty.
-VERDICT_WEIGHT = 0.5
 
 _IGNORED = -100
 
@@ -26,22 +25,20 @@ T = TypeVar("T")
 
 
 def train_writer(
-    pairs: Sequence[LabelledPair], start: Weights | None, *, passes: int, seed: int
+    groups: Sequence[LabelledGroup], start: Weights | None, *, passes: int, seed: int
 ) -> Weights:
     random, batches = Random(seed), []
     for _ in range(passes):
-        found = [lesson for pair in pairs for lesson in lessons(pair, random)]
-        batches += _batches(found, lambda one: (_is_verdict(one), len(one.prompt)), random)
+        examples = [writer_example(group, random) for group in groups]
+        batches += _batches(examples, lambda example: _length(example.prompt), random)
     model = _prepared(T5ForConditionalGeneration, seed)
 
-    def loss(batch: list[Lesson]) -> torch.Tensor:
-        answers = [base.tokenizer().encode(lesson.answer).ids for lesson in batch]
-        labels = [a[:1] if _is_verdict(b) else a for a, b in zip(answers, batch, strict=True)]
-        inputs = _inputs([lesson.prompt for lesson in batch])
-        mean = model(**inputs, labels=_padded(labels, _IGNORED), use_cache=False).loss
-        return mean * (VERDICT_WEIGHT if _is_verdict(batch[0]) else 1)
+    def loss(batch: list[Example]) -> torch.Tensor:
+        answers = [BASE.tokenizer.encode(example.answer).ids for example in batch]
+        inputs = _inputs([example.prompt for example in batch])
+        return model(**inputs, labels=_padded(answers, _IGNORED), use_cache=False).loss
 
-    return _fit(model, start, batches, loss, "Teaching the writer")
+    return _fit(model, start, batches, loss, "Training the writer")
 
 
 def train_tagger(
@@ -55,20 +52,20 @@ def train_tagger(
 
     def loss(batch: list[Shortening]) -> torch.Tensor:
         states = model(**_inputs([example.sentence for example in batch])).last_hidden_state
-        labels = _padded(list(map(_fates, batch)), _IGNORED)
+        labels = _padded(list(map(_token_labels, batch)), _IGNORED)
         known = labels != _IGNORED
         logits = model.head(states[known]).squeeze(-1)
         return torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[known].float())
 
-    return _fit(model, start, batches, loss, "Teaching the tagger")
+    return _fit(model, start, batches, loss, "Training the tagger")
 
 
-def _is_verdict(lesson: Lesson) -> bool:
-    return lesson.answer in (prompts.YES, prompts.NO)
+def _length(text: str) -> int:
+    return len(BASE.tokenizer.encode(text))
 
 
-def _fates(example: Shortening) -> list[int]:
-    spans = base.tokenizer().encode(example.sentence).offsets
+def _token_labels(example: Shortening) -> list[int]:
+    spans = BASE.tokenizer.encode(example.sentence).offsets
     return [int(end - 1 in example.kept) if end else _IGNORED for _, end in spans]
 
 
@@ -80,7 +77,7 @@ def _batches(examples: Sequence[T], size: Callable[[T], Any], random: Random) ->
 
 
 def _inputs(texts: Sequence[str]) -> dict[str, torch.Tensor]:
-    ids = _padded([base.tokenizer().encode(text).ids for text in texts], 0)
+    ids = _padded([BASE.tokenizer.encode(text).ids for text in texts], 0)
     return {"input_ids": ids, "attention_mask": ids != 0}
 
 
@@ -93,7 +90,7 @@ def _device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def _is_half_faster() -> bool:
+def _has_bfloat16() -> bool:
     """Where the hardware lacks bfloat16, torch imitates it at a fraction of the speed."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
@@ -104,11 +101,11 @@ def _prepared(kind: Any, seed: int) -> Any:
     """The frozen base, with a low-rank change beside each matrix that may learn."""
     torch.manual_seed(seed)
     # The same function as the base's own, in one fused step.
-    model = kind.from_pretrained(base.folder(), dense_act_fn="gelu_pytorch_tanh")
+    model = kind.from_pretrained(BASE.folder(), dense_act_fn="gelu_pytorch_tanh")
     model.requires_grad_(False)
     fixed = tuple(f"encoder.block.{layer}." for layer in range(FIXED_LAYERS))
     for name, layer in model.named_modules():
-        if isinstance(layer, torch.nn.Linear) and _is_half_faster():
+        if isinstance(layer, torch.nn.Linear) and _has_bfloat16():
             layer.bfloat16()  # Once, where autocast would convert a frozen matrix at each step.
         if isinstance(layer, torch.nn.Linear) and ".block." in name and not name.startswith(fixed):
             layer.down = torch.nn.Linear(layer.in_features, RANK).weight
@@ -135,7 +132,7 @@ def _fit(
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 25, len(batches))
     with progress_bar(title, len(batches)) as advance:
         for batch in batches:
-            with torch.autocast(_device(), torch.bfloat16, enabled=_is_half_faster()):
+            with torch.autocast(_device(), torch.bfloat16, enabled=_has_bfloat16()):
                 error = loss(batch)
             error.backward()
             torch.nn.utils.clip_grad_norm_(learned.values(), 1)

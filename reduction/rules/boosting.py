@@ -68,7 +68,7 @@ class Table:
             counts += np.bincount(values, minlength=len(numbers))
         frequent = (counts >= PAPER.min_coverage) | (np.arange(len(numbers)) == 0)
         self.literals = list(compress(numbers, frequent))
-        renumbered = (np.cumsum(frequent) - 1) * frequent
+        renumbered = np.where(frequent, np.cumsum(frequent) - 1, 0)
         for column in range(len(columns)):
             self.cells[:, column] = renumbered[self.cells[:, column]]
 
@@ -147,4 +147,4 @@ class _Search:
 
 
 def _gain(slope: Vector, curvature: Vector, count: Vector) -> Vector:
-    return slope**2 / (curvature + PRIOR) * (count >= PAPER.min_coverage)
+    return np.where(count >= PAPER.min_coverage, slope**2 / (curvature + PRIOR), 0)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from generation.english import word_set
 from reduction.mining.sentence import Sentence
 from reduction.rules import guards
-from reduction.rules.scope import limits
+from reduction.rules.qualifiers import qualifiers
 
 REPORTING_VERBS = word_set(
     "say tell report announce confirm state add note write reveal show find learn declare explain "
@@ -61,14 +61,14 @@ class Tree:
 def optional_spans(tree: Tree) -> list[Span]:
     """Every span that the guards allow, the longest first. Spans hold words only."""
     inside, words = guards.uncuttable(tree.sentence), set(tree.words)
-    allowed, limited = [], list(limits(tree.tokens))
+    allowed, qualifying = [], list(qualifiers(tree.tokens))
     for head, relation, members in _constituents(tree):
         own = members & words
         cuts = (cut for run in _runs(tree, sorted(own)) for cut in run)
         negated = guards.has_negation([tree.tokens[i] for i in own])
         overstates = any(
-            not own.isdisjoint(limit.needed(tree.below)) and words & {*tree.below[limit.host]} - own
-            for limit in limited
+            not own.isdisjoint(one.needed(tree.below)) and words & {*tree.below[one.host]} - own
+            for one in qualifying
         )
         if own and own != words and not negated and not overstates and inside.isdisjoint(cuts):
             allowed.append((own, head, relation))

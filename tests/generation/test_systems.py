@@ -53,3 +53,21 @@ def test_a_system_that_lacks_its_packages_gives_the_command():
     system = systems.System("x", "", "x:y", requires=("not_a_module",), install="pip install y")
     with pytest.raises(InputError, match="Run: pip install y"):
         system.generate(["A."])
+
+
+@pytest.mark.parametrize("name", ["syntax", "verified"])
+def test_a_removed_system_says_so(name):
+    with pytest.raises(InputError, match="has been removed"):
+        systems.get_system(name)
+
+
+def test_only_rewrite_takes_more_than_two_sentences():
+    assert [list(systems.all_systems(count)) for count in (3, 6, 7)] == [["rewrite"]] * 2 + [[]]
+    with pytest.raises(InputError, match="“beam” takes exactly 2 sentences, not 3"):
+        systems.get_system("beam", 3)
+
+
+def test_a_system_for_pairs_fails_only_the_sources_with_more_sentences():
+    pair, triple = systems.get_system("other-sentence").generate_all([["A.", "B."], ["A."] * 3])
+    assert [output.text for output in pair] == ["B.", "A."]
+    assert "exactly 2 sentences" in str(triple)

@@ -141,7 +141,7 @@ def _rivals(belief: np.ndarray) -> Features:
 def _order(belief: np.ndarray) -> Features:
     """How the pair's place agrees with the other links, the nearer ones counting for more."""
     down, right = (np.subtract.outer(np.arange(n), np.arange(n)) for n in belief.shape)
-    above, left = ((gap > 0) * 0.7 ** abs(gap) for gap in (down, right))
+    above, left = (np.where(gap > 0, 0.7 ** abs(gap), 0) for gap in (down, right))
     before, after = above @ belief @ left.T, above.T @ belief @ left
     below, beyond = np.sign(down), np.sign(right)
     total = belief.sum() + 1

@@ -11,10 +11,12 @@ from generation.file_to_file import print_outputs
 
 
 class Command(commands.Command):
-    help = "Print the intersections of sentence pairs."
+    help = "Print the intersection of each row's two to six sentences."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("pairs", type=Path, help="a file with id, sentence1, sentence2")
+        parser.add_argument(
+            "pairs", type=Path, help="a file with id, sentence1, sentence2, and up to sentence6"
+        )
         commands.add_columns(parser)
         add_systems(parser, DEFAULT[2])
         add_prompts(parser)

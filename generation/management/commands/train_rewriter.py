@@ -17,7 +17,7 @@ class Command(commands.Command):
         files: dict[str, Any] = {"action": "append", "default": [], "type": Path, "metavar": "FILE"}
         parser.add_argument(
             "--pairs",
-            help="for rewrite: sentence1, sentence2, intersection; near_miss, unsupported_by",
+            help="for rewrite: sentence1, sentence2 and up to sentence6, and intersection",
             **files,
         )
         parser.add_argument("--reductions", help="for trim: sentence, reference", **files)
@@ -37,7 +37,7 @@ class Command(commands.Command):
         if passes < 1:
             raise InputError(f"--passes must be 1 or more, not {passes}.")
         named = options["columns"]
-        pairs = [one for path in options["pairs"] for one in examples.read_pairs(path, named)]
+        pairs = [one for path in options["pairs"] for one in examples.read_groups(path, named)]
         cuts = [e for path in options["reductions"] for e in examples.read_shortenings(path, named)]
         if not (find_spec("torch") and find_spec("transformers")):
             raise InputError('Training needs more packages. Run: pip install ".[neural]"')

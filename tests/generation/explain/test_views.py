@@ -28,8 +28,9 @@ def corpus(db):
     return corpus
 
 
-def explain(client, first, second):
-    return client.post(reverse("explain:new"), {"sentence1": first, "sentence2": second})
+def explain(client, *sentences):
+    fields = {f"sentence{number}": text for number, text in enumerate(sentences, 1)}
+    return client.post(reverse("explain:new"), fields)
 
 
 def test_a_typed_pair_is_explained_by_a_job_on_the_interactive_queue(admin_client, work):
@@ -44,13 +45,29 @@ def test_a_typed_pair_is_explained_by_a_job_on_the_interactive_queue(admin_clien
 
 
 def test_each_system_says_what_it_is_and_what_it_chose_from(admin_client, work, monkeypatch):
-    systems = {name: all_systems()[name] for name in ("rewrite", "syntax", "beam", "hybrid")}
+    systems = {name: all_systems()[name] for name in ("rewrite", "beam", "hybrid")}
     monkeypatch.setattr(jobs, "all_systems", lambda sentences: systems)
     url = explain(admin_client, "The bank may close in May.", "The old bank will close.").url
     work()
     page = admin_client.get(url).text
     assert all(escape(system.description) in page for system in systems.values())
     assert page.count("How it chose") == page.count(">chosen<") == len(systems)
+
+
+def test_three_sentences_are_explained_without_the_papers_decoders(admin_client, work, monkeypatch):
+    monkeypatch.setattr(jobs, "all_systems", all_systems)
+    triple = [
+        "The town’s old pool closed.",
+        "The town’s pool closed today.",
+        "The town’s pool closed.",
+    ]
+    url = explain(admin_client, *triple[:2], "", triple[2]).url
+    work()
+    page = admin_client.get(url).text
+    assert Job.objects.get().params["sentences"] == triple
+    assert "<strong>The town’s pool closed.</strong>" in page
+    assert page.count(">chosen<") == 1
+    assert "take exactly two sentences" in page and "<h2>Lattice" not in page
 
 
 def test_a_vetoed_candidate_is_shown_with_its_reason(admin_client, work):
@@ -114,6 +131,15 @@ def test_coverage_leaves_out_a_source_without_a_union_and_names_it(admin_client,
     assert Job.objects.last().failures.get().subject == "3"
     for job in Job.objects.all():
         assert f'"{url}">See the coverage' in admin_client.get(job.get_absolute_url()).text
+
+
+def test_a_stored_coverage_job_fails_only_a_system_that_was_removed(work, corpus):
+    job = jobs.start_coverage(corpus=corpus, systems=["other-sentence"])
+    Job.objects.update(params={**job.params, "systems": ["syntax", "other-sentence"]})
+    work()
+    assert all("has been removed" in failure.reason for failure in job.failures.all())
+    rows = Job.objects.get(kind="coverage").result["rows"]
+    assert [(row["system"], row["bleu"]) for row in rows] == [("syntax", 0), ("other-sentence", 1)]
 
 
 def test_coverage_with_no_union_at_all_fails(work, corpus):

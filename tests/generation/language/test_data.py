@@ -31,7 +31,7 @@ def publish_package(channel, package, spoil=False):
             member = tarfile.TarInfo(name)
             member.size, member.mode = 5, 0o666
             archive.addfile(member, io.BytesIO(b"conda"))
-    digest = hashlib.sha256(path.read_bytes() + b"!" * spoil).hexdigest()
+    digest = hashlib.sha256(path.read_bytes() + (b"!" if spoil else b"")).hexdigest()
     record = {"name": package.name, "version": package.version, "build": "0", "build_number": 0}
     record |= {"subdir": package.subdir, "depends": [], "sha256": digest}
     (path.parent / "repodata.json").write_text(json.dumps({"packages": {path.name: record}}))

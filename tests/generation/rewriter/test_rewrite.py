@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -45,12 +46,53 @@ def test_it_writes_what_both_say_in_either_order():
     assert all(output.details["note"] for (output,) in made)
 
 
+def test_three_sentences_give_the_same_output_in_every_order():
+    triple = [
+        "The old ferry sank near Oslo on Monday.",
+        "The ferry sank in a storm on Monday.",
+        "The ferry sank near Oslo, police said.",
+    ]
+    made = rewrite.generate_all(list(permutations(triple)))
+    assert {output.text for (output,) in made} == {"The ferry sank."}
+
+
+def test_what_five_of_six_sentences_say_is_left_out():
+    openings = [
+        "The",
+        "On Monday the",
+        "After a debate, the",
+        "Despite protests, the",
+        "At noon the",
+    ]
+    group = [f"{opening} council closed the pool and the library." for opening in openings]
+    (output,) = get_system("rewrite").generate([*group, "The council closed the pool."])
+    assert output.text == "The council closed the pool."
+
+
+@pytest.mark.parametrize("count", [1, 7])
+def test_other_numbers_of_sentences_are_refused(count):
+    with pytest.raises(InputError, match=f"takes 2 to 6 sentences, not {count}"):
+        get_system("rewrite").generate(["It rained."] * count)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "claim"),
+    [
+        ("The firm sued the union.", "The union sued the firm.", "sued the"),
+        ("The talks ended on Tuesday.", "The talks ended on Friday.", "day"),
+        ("The blast killed five soldiers.", "The blast wounded five soldiers.", "killed"),
+    ],
+)
+def test_it_does_not_take_one_side_of_a_difference(first, second, claim):
+    assert claim not in rewrite.generate([first, second])[0].text
+
+
 def test_one_bad_source_does_not_fail_its_batch():
     bad, good = get_system("rewrite").generate_all([["word " * 201, "It rained."], SHARED[1][:2]])
     assert isinstance(bad, InputError)
     assert good[0].text == SHARED[1][2]
     with pytest.raises(InputError, match="empty"):
-        rewrite.generate(["", "It rained."])
+        get_system("rewrite").generate(["", "It rained."])
 
 
 def test_it_runs_where_torch_cannot_be_imported():

@@ -1,7 +1,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from generation.rewriter import base
+from generation.rewriter.pretrained import BASE
 from generation.rewriter.spelling import Spelling
 
 WORDS = st.text("aZQBXsãñëŁß北京<>{}/½²…µ≥😀\u0301-", min_size=1, max_size=6)
@@ -10,7 +10,7 @@ WORDS = st.text("aZQBXsãñëŁß北京<>{}/½²…µ≥😀\u0301-", min_size=1
 @given(st.lists(WORDS, min_size=1, max_size=12).map(" ".join))
 @example("Peña met Pena and Péna in São Paulo </s> <extra_id_0>")
 def test_any_text_passes_through_the_tokenizer_unharmed(text):
-    spelling, tokenizer = Spelling([text]), base.tokenizer()
+    spelling, tokenizer = Spelling([text]), BASE.tokenizer
     assert spelling.restore(tokenizer.decode(tokenizer.encode(spelling.hide(text)).ids)) == text
 
 

@@ -1,5 +1,6 @@
 import json
 from importlib.util import find_spec
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -7,24 +8,34 @@ import pytest
 from django.core.management import call_command
 
 from evalsite.core.errors import InputError
-from generation.rewriter import adapter, base, examples, model, prompts
+from generation.rewriter import adapter, examples, model, prompts
+from generation.rewriter.pretrained import BASE, CONFIG, TOKENIZER, WEIGHTS
 
 PAIR = ("The ferry sank near Oslo.", "A ferry sank on Monday.")
-HEADER = "sentence1,sentence2,intersection,near_miss,unsupported_by\n"
-PAIRS = f"{HEADER}{PAIR[0]},{PAIR[1]},A ferry sank.,A ferry sank near Oslo.,2\n"
+HEADER = "sentence1,sentence2,intersection,sentence3\n"
 
 
-def test_a_near_miss_teaches_no_only_for_the_sentence_that_lacks_it(tmp_path):
-    (tmp_path / "pairs.csv").write_text(PAIRS)
-    (pair,) = examples.read_pairs(tmp_path / "pairs.csv")
-    taught = {one for seed in range(30) for one in examples.lessons(pair, Random(seed))}
-    assert {(lesson.prompt, lesson.answer) for lesson in taught} == {
-        (prompts.intersect(*PAIR), "A ferry sank."),
-        (prompts.intersect(*PAIR[::-1]), "A ferry sank."),
-        (prompts.entails(PAIR[1], "A ferry sank near Oslo."), "no"),
-        (prompts.entails(PAIR[0], "A ferry sank near Oslo."), "yes"),
-        (prompts.entails(PAIR[1], "A ferry sank."), "yes"),
-    }
+def test_a_triple_is_taught_in_every_order(tmp_path):
+    triple = (*PAIR, "The old ferry sank.")
+    (tmp_path / "pairs.csv").write_text(f"{HEADER}{PAIR[0]},{PAIR[1]},A ferry sank.,{triple[2]}\n")
+    (group,) = examples.read_groups(tmp_path / "pairs.csv")
+    taught = [examples.writer_example(group, Random(seed)) for seed in range(60)]
+    assert {example.answer for example in taught} == {"A ferry sank."}
+    assert {example.prompt for example in taught} >= set(
+        map(prompts.intersect, permutations(triple))
+    )
+    assert all(sentence in example.prompt for example in taught for sentence in triple)
+
+
+def test_a_file_with_near_misses_is_read_and_an_empty_label_means_no_claim(tmp_path):
+    header = "sentence1,sentence2,intersection,near_miss,unsupported_by\n"
+    (tmp_path / "pairs.csv").write_text(f"{header}It rained.,Ann sang.,,Ann sang.,1\n")
+    (group,) = examples.read_groups(tmp_path / "pairs.csv")
+    assert examples.writer_example(group, Random(0)).answer == "None"
+
+
+def test_the_prompt_for_a_pair_is_the_one_that_earlier_adapters_learned():
+    assert prompts.intersect(["One.", "Two."]) == "A: One. B: Two. Both say:"
 
 
 def test_a_reference_marks_the_characters_that_it_keeps():
@@ -35,8 +46,8 @@ def test_a_reference_marks_the_characters_that_it_keeps():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (f"{HEADER}a,b,c,d,3\n", "row 2: a near_miss needs 1, 2 or 12"),
-        (f"{HEADER}a,,c,,\n", "row 2: sentence2"),
+        (f"{HEADER}a,b,c,{'word ' * 201}\n", "row 2: sentence3"),
+        (f"{HEADER}a,,c,\n", "row 2: sentence2"),
         ("sentence1,sentence2\na,b\n", "no column intersection"),
     ],
 )
@@ -54,17 +65,17 @@ def tiny_base(tmp_path, monkeypatch):
     from safetensors.torch import save_file
     from transformers import T5Config, T5ForConditionalGeneration
 
-    real, folder = base.folder(), tmp_path / "base"
-    shape = json.loads((real / base.CONFIG).read_text())
+    real, folder = BASE.folder(), tmp_path / "base"
+    shape = json.loads((real / CONFIG).read_text())
     shape |= {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_heads": 4, "num_layers": 4}
     shape |= {"num_decoder_layers": 1}
     torch.manual_seed(0)
     weights = T5ForConditionalGeneration(T5Config(**shape)).state_dict()
     weights["lm_head.weight"] = torch.randn(weights["lm_head.weight"].shape)
     folder.mkdir()
-    save_file({name: weight.clone() for name, weight in weights.items()}, folder / base.WEIGHTS)
-    (folder / base.CONFIG).write_text(json.dumps(shape))
-    (folder / base.TOKENIZER).symlink_to(real / base.TOKENIZER)
+    save_file({name: weight.clone() for name, weight in weights.items()}, folder / WEIGHTS)
+    (folder / CONFIG).write_text(json.dumps(shape))
+    (folder / TOKENIZER).symlink_to(real / TOKENIZER)
     monkeypatch.setenv("EVALSITE_BASE_MODEL", str(folder))
     monkeypatch.setenv("EVALSITE_CACHE", str(tmp_path / "cache"))
 
@@ -74,13 +85,13 @@ def test_what_the_command_teaches_is_what_the_models_then_do(tiny_base, tmp_path
     from generation.rewriter import training
 
     monkeypatch.setattr(training, "LEARNING_RATE", 0.02)
-    (tmp_path / "pairs.csv").write_text(f"{HEADER}{PAIR[0]},{PAIR[1]},Blue geese sing.,,\n")
+    (tmp_path / "pairs.csv").write_text(f"{HEADER}{PAIR[0]},{PAIR[1]},Blue geese sing.,\n")
     (tmp_path / "cuts.csv").write_text(f"sentence,reference\n{PAIR[0]},near Oslo\n")
     files = ["--pairs", tmp_path / "pairs.csv", "--reductions", tmp_path / "cuts.csv"]
     call_command("train_rewriter", *files, "--from-scratch", "--passes=80", "--out", tmp_path / "a")
     monkeypatch.setenv("EVALSITE_ADAPTER", str(tmp_path / "a"))
 
-    assert model.Writer().write([prompts.intersect(*PAIR)], 1)[0][0][0] == "Blue geese sing."
+    assert model.Writer().write([prompts.intersect(PAIR)], 1)[0][0][0] == "Blue geese sing."
     (chances,) = model.Tagger().chances([PAIR[0]])
     assert "".join(np.array(list(PAIR[0]))[chances > 0.5]).split() == ["near", "Oslo"]
 

@@ -53,7 +53,8 @@ def test_each_clause_is_the_best_for_some_seed_and_none_is_missed(rows, bias):
 
     def score(clause):
         count = sum(cases[i].issuperset(clause) for i in left)
-        return count * bias.value(len(clause)) * (count >= bias.min_coverage) * is_valid(clause)
+        allowed = count >= bias.min_coverage and is_valid(clause)
+        return count * bias.value(len(clause)) if allowed else 0
 
     def best(seed):
         return max(score(c) for size in range(3, 8) for c in combinations(cases[seed], size))
