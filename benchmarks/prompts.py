@@ -10,16 +10,17 @@ from collections import Counter
 from random import Random
 
 from benchmarks.operations.installation import Installation
-from evalsite.llm.endpoint import CALLS_AT_ONCE
+from evalsite.llm.endpoint import CONCURRENCY
 from tests.support.chat import Chat, error
 from tests.support.servers import wait_until
 
 SECONDS_A_CALL, REFUSED = 0.3, 0.2
 START = """
-from generation import corpora, outputs
+from evalsite.corpora.storage import find_corpus
+from generation.generate_job import generate
 from generation.prompts.prompt import Prompt
 prompt = Prompt.read({{"name": "p", "model": {model!r}, "prompt": "{{sentence}}"}})
-print(outputs.generate(corpus=corpora.find_corpus({corpus!r}), prompts=[prompt]).pk)
+print(generate(corpus=find_corpus({corpus!r}), prompts=[prompt]).pk)
 """
 
 
@@ -81,9 +82,9 @@ def main():
 
         worker(1)
         alone = run(it, chat, "alone", "one by one")
-        parent = worker(CALLS_AT_ONCE)
+        parent = worker(CONCURRENCY)
         together = run(it, chat, "outputs", "overlapping")
-        print(f"{CALLS_AT_ONCE} at once are {alone / together:.1f} times as fast as one by one")
+        print(f"{CONCURRENCY} at once are {alone / together:.1f} times as fast as one by one")
         run(it, chat, "outputs", "overlapping")
         run(it, chat, "outputs", "killed", kill)
 

@@ -8,12 +8,11 @@ from typing import Any
 from evalsite.core.commands import migrate
 from evalsite.core.errors import InputError, Stop
 from evalsite.core.names import clean_name
-from evalsite.core.progress import track
 from evalsite.core.tables import check_destination, write_table
 from evalsite.corpora import files
 from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.jobs import runner
-from evalsite.llm.replies import CALLS_A_CHUNK, Asker
+from evalsite.llm.replies import CALLS_A_CHUNK, Asker, in_chunks_with_progress
 from generation.command_options import announce
 from generation.prompts.prompt import Prompt
 from generation.recipes import recipes
@@ -31,6 +30,8 @@ def print_outputs(
     **options: Any,
 ) -> None:
     """Write all that the systems can give, and raise afterwards if anything failed."""
+    count = files.sentence_count(sources)
+    prompts = [prompt.for_sentences(count) for prompt in prompts]
     planned = recipes(systems, prompts, options, name and clean_name(name))
     if out:
         check_destination(out)
@@ -40,7 +41,7 @@ def print_outputs(
     records, ask = [], Asker()
     working, failed = list(planned), 0
     size = CALLS_A_CHUNK if prompts else SOURCES_A_BATCH
-    for batch in track(runner.in_chunks(list(sources), size), "Generating"):
+    for batch in in_chunks_with_progress(list(sources), size, ask, "Generating"):
         results = []
         for recipe in list(working):
             try:
@@ -66,7 +67,7 @@ def print_outputs(
         print(ask.usage, file=sys.stderr)
     if records:
         first, settings = sources[0], any(recipe.settings for recipe in planned)
-        columns = files.output_columns(len(first.sentences), first.extra, settings=settings)
+        columns = files.output_columns(count, first.extra, settings=settings)
         write_table(columns, files.output_rows(records), out)
     if failed:
         raise InputError(f"{failed} of the outputs failed.")

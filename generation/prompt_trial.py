@@ -14,8 +14,9 @@ from generation.prompts.prompt import Prompt
 
 def start_trial(*, row: SavedPrompt, source: Source) -> Job:
     endpoint.Endpoint.from_environment()
-    row.prompt.check_columns(source.corpus.source_columns)
-    params = {"prompt": row.pk, "keys": {"name": row.name, **row.settings}, "source": source.pk}
+    prompt = row.prompt.for_sentences(source.corpus.sentences)
+    prompt.check_columns(source.corpus.source_columns)
+    params = {"prompt": row.pk, "keys": {"name": row.name, **prompt.settings}, "source": source.pk}
     return runner.start(TRIAL, title="Try a prompt", params=params)
 
 
@@ -23,7 +24,7 @@ def _trial(job: Job, _: None) -> dict[str, Any]:
     prompt = Prompt.read(job.params["keys"])
     if (source := Source.objects.filter(pk=job.params["source"]).first()) is None:
         raise InputError("The source has been deleted.")
-    [made] = prompt.generate_all([source.record], Asker(job, retries=2))  # Somebody is waiting.
+    [made] = prompt.generate_all([source.record], Asker(job, interactive=True))
     shown = {"corpus": source.corpus_id, "source": source.key, "sentences": source.sentences}
     shown["sent"] = prompt.text_for(source.record)
     if isinstance(made, Exception):

@@ -1,5 +1,6 @@
 """The admin's page on which a prompt is written and tried."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from evalsite.core.admin_pages import admin_page, admin_view, attachment, errors
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
 from evalsite.core.validation import Fault
+from evalsite.corpora.files import MAX_SENTENCES, SENTENCE_COLUMNS
 from evalsite.corpora.models import Corpus, Source
 from evalsite.jobs.models import Job
 from evalsite.llm import endpoint
@@ -18,7 +20,7 @@ from evalsite.llm.forms import SamplingForm
 from evalsite.llm.replies import Usage
 from generation.models import SavedPrompt
 from generation.prompt_trial import TRIAL, start_trial
-from generation.prompts.prompt import BUILT_IN, Prompt, read_keys
+from generation.prompts.prompt import ALL_SENTENCES, BUILT_IN, Prompt, read_keys
 
 
 class PromptForm(SamplingForm):
@@ -27,12 +29,18 @@ class PromptForm(SamplingForm):
     prompt = forms.CharField(
         widget=forms.Textarea({"rows": 18}),
         help_text="A column's name in braces stands for the source's text: {sentence1} and "
-        "{sentence2}, {sentence}, or any other column of the corpus.",
+        "{sentence2}, {sentence}, or any other column of the corpus. {sentences} lists all of a "
+        "source's sentences.",
     )
     nothing = forms.CharField(
         label="Reply that means no output",
         required=False,
         help_text="Such as NONE, if the prompt allows the model to say so.",
+    )
+    check = forms.BooleanField(
+        label="Check that each output follows from every sentence",
+        required=False,
+        help_text="The entailment model of rewrite checks them, and marks those that fail.",
     )
     corpus = forms.ModelChoiceField(Corpus.objects.all(), required=False, empty_label=None)
     source = forms.CharField(
@@ -86,7 +94,7 @@ def _page(request: HttpRequest, row: SavedPrompt, initial: dict[str, Any]) -> Ht
                 if "try" in request.POST:
                     start_trial(row=row, source=form.source_to_try())
                     return redirect(f"{row.get_absolute_url()}?tried")
-                messages.success(request, "Saved. A corpus offers it under “Generate outputs”.")
+                messages.success(request, "Saved.")
             except InputError as error:
                 messages.warning(request, f"Saved, but not tried. {error}")
             return redirect(row)
@@ -100,8 +108,23 @@ def _page(request: HttpRequest, row: SavedPrompt, initial: dict[str, Any]) -> Ht
         writing=[field for field in form if field not in trying],
         trying=trying,
         trial=trial,
+        doubt=_unknown_columns(row.prompt) if row.pk else "",
         usage=trial and Usage.of(trial),
         not_set="" if endpoint.is_set() else endpoint.NOT_SET,
+    )
+
+
+def _unknown_columns(prompt: Prompt) -> str:
+    """A warning, if the prompt names a column that no corpus has."""
+    known = [*SENTENCE_COLUMNS[1], *SENTENCE_COLUMNS[MAX_SENTENCES], ALL_SENTENCES]
+    known += (column for corpus in Corpus.objects.all() for column in corpus.source_columns)
+    if not (lacking := prompt.lacking(known)):
+        return ""
+    close = get_close_matches(lacking[0], known, 1)
+    advice = f"Did you mean {{{close[0]}}}?" if close else "Upload a corpus that has it."
+    return (
+        f"No corpus has the column {{{lacking[0]}}}, so this prompt cannot run yet. {advice} For "
+        f"a word in braces that is no column, write {{{{{lacking[0]}}}}}."
     )
 
 

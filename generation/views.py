@@ -1,4 +1,4 @@
-"""The admin's pages for uploading, importing and generating."""
+"""The admin's page for generating outputs."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -24,7 +24,10 @@ def generate(request: HttpRequest, pk: int) -> HttpResponse:
                 prompts=form.prompts(),
                 options=form.options(),
                 name=name,
+                saved_prompts=form.saved_prompts(),
+                replace=form.cleaned_data.get("replace", False),
             )
-            return redirect(job)
+            back = request.POST.get("next", "")
+            return redirect(back if back.startswith("/admin/") else job)
     title = f"Generate outputs for {corpus}"
     return admin_page(request, "admin/form.html", title, form=form, submit="Generate")

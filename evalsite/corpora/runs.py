@@ -1,6 +1,6 @@
-"""Which outputs a name stands for. It is always those of one run, and never of an older one.
+"""A system's name stands for the outputs of one run, its current one.
 
-Call those that write in a transaction. They take turns by a lock on the corpus's row.
+The functions that write must be called in a transaction. They lock the corpus's row.
 """
 
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ def lock(corpus: int) -> None:
 
 
 def begin(corpus: Corpus, name: str, settings: Mapping[str, Any], job: Job | None = None) -> Run:
-    """Under a free name its outputs show as they come. Otherwise they wait for `publish`."""
+    """Start a run. If the name has outputs already, the new ones are hidden until `publish`."""
     lock(corpus.pk)
     named = corpus.runs.filter(name=name)
     if free := not named.filter(current=True, outputs__isnull=False).exists():
@@ -25,8 +25,14 @@ def begin(corpus: Corpus, name: str, settings: Mapping[str, Any], job: Job | Non
     return corpus.runs.create(name=name, settings=dict(settings), job=job, current=free)
 
 
+def imported_names(corpus: Corpus) -> set[str]:
+    """The systems whose outputs no job can write again: they were imported, or its job is gone."""
+    own = corpus.runs.filter(current=True, job=None, outputs__isnull=False)
+    return set(own.order_by().values_list("name", flat=True).distinct())
+
+
 def publish(run: Run) -> None:
-    """A run that wrote nothing replaces nothing."""
+    """Make a run the current one, and delete earlier ones. An empty run replaces nothing."""
     lock(run.corpus_id)
     if Run.objects.filter(pk=run.pk, outputs__isnull=False).exists():
         bulk.discard(Run.objects.filter(corpus=run.corpus_id, name=run.name, pk__lt=run.pk))

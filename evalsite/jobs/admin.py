@@ -55,6 +55,7 @@ class JobAdmin(PageAdmin):
                 n for n in dict.fromkeys([resume_blocker, *runner.notes(job)]) if n not in job.error
             ],
             "can_resume": stopped and not resume_blocker,
+            "choices": runner.actions(job),
             "link": runner.link(job),
             "page": failures.get_page(request.GET.get("page")),
         }

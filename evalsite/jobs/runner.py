@@ -1,12 +1,13 @@
-"""Jobs in leased chunks. The database says what is left to do; a message only says "look".
+"""Jobs in leased chunks. The database holds what is left to do; a message only wakes a worker.
 
-So a chunk that is delivered twice is stored once, and one whose message or worker is lost is taken
-up again. Leases run on the database's clock, which all machines share.
+A chunk that is delivered twice is therefore stored once, and one whose message or worker is lost is
+taken up again. Leases run on the database's clock, which all machines share.
 """
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
 from threading import Event, Thread
@@ -39,6 +40,15 @@ class Abandoned(Exception):
     """Work left off because its job had stopped. The chunk stays open."""
 
 
+@dataclass(frozen=True)
+class Action:
+    """A choice that a job offers once it has stopped. `run` may return a job that it started."""
+
+    name: str
+    label: str
+    run: Callable[[Job], Job | None]
+
+
 def _result_page(job: Job) -> Link | None:
     return ("See the result", page) if (page := job.params.get("page")) else None
 
@@ -61,7 +71,8 @@ class Kind:
     `why_empty(job)` is asked after the last chunk, and says so if the job has made nothing. The job
     then fails, and `resume` starts it over. It also fails once a row that it `needs` is deleted.
     `resume_blocker(job)` gives any other reason why resuming cannot work. Its page shows
-    `notes(job)`, and `link(job)`, by default to `params["page"]`.
+    `notes(job)`, a button for each of `actions(job)`, and `link(job)`, by default to
+    `params["page"]`.
     """
 
     name: str
@@ -74,9 +85,11 @@ class Kind:
     needs: Callable[[Job], Needs] = lambda job: {}
     why_empty: Callable[[Job], str] = lambda job: ""
     link: Callable[[Job], Link | None] = _result_page
+    actions: Callable[[Job], Iterable[Action]] = lambda job: ()
 
 
 _kinds: dict[str, Kind] = {}
+_progress: ContextVar[Callable[[float], None]] = ContextVar("progress")
 # Functions that add notes to a job of any kind.
 COMMON_NOTES: list[Callable[[Job], Iterable[str]]] = []
 
@@ -92,8 +105,8 @@ def start(
 ) -> Job:
     """Start a job with a chunk for each payload. A list counts towards progress by its length."""
     chunks = [
-        Chunk(payload=p, size=len(p) if isinstance(p, list) else 1, attempts_allowed=ATTEMPTS)
-        for p in list(payloads) or [[]]
+        Chunk(payload=payload, size=_full_size(payload), attempts_allowed=ATTEMPTS)
+        for payload in list(payloads) or [[]]
     ]
     total = sum(chunk.size for chunk in chunks)
     job = Job.objects.create(
@@ -104,6 +117,10 @@ def start(
     Chunk.objects.bulk_create(chunks)
     transaction.on_commit(lambda: send(job.chunks.all()))
     return job
+
+
+def _full_size(payload: Any) -> int:
+    return len(payload) if isinstance(payload, list) else 1
 
 
 def in_chunks(items: list[Any], size: int) -> list[list[Any]]:
@@ -167,6 +184,20 @@ def notes(job: Job) -> list[str]:
     return [note for give in (*COMMON_NOTES, _kinds[job.kind].notes) for note in give(job)]
 
 
+def actions(job: Job) -> list[Action]:
+    return [] if job.running or missing_dependency(job) else list(_kinds[job.kind].actions(job))
+
+
+@transaction.atomic
+def act(job: Job, name: str) -> Job:
+    """Take one of the job's `actions`. Returns the job that this started, or else the same one."""
+    current = Job.objects.select_for_update().get(pk=job.pk)
+    for action in actions(current):
+        if action.name == name:
+            return action.run(current) or current
+    raise InputError(f"Job {job.pk} does not offer this choice, or no longer does.")
+
+
 @transaction.atomic
 def resume(job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.CANCELLED, Job.State.FAILED])
@@ -196,7 +227,24 @@ def send(chunks: QuerySet[Chunk]) -> None:
             return
 
 
-def run_chunk(pk: int) -> None:
+def report_progress(share: float) -> None:
+    """Called from a kind's `work`: count this share of its chunk towards the job's progress."""
+    _progress.get()(share)
+
+
+def _count_progress(chunk: Chunk, held: QuerySet[Chunk], share: float) -> None:
+    """A chunk's `size` is what it has still to add to its job's `done`. One is left for the end."""
+    size = max(round(_full_size(chunk.payload) * (1 - share)), 1)
+    if size < chunk.size:
+        with transaction.atomic():
+            job = Job.objects.filter(pk=chunk.job_id)
+            list(job.select_for_update().only("pk"))  # In the order in which `finish_chunk` locks.
+            if held.update(size=size):
+                job.update(done=F("done") + chunk.size - size)
+                chunk.size = size
+
+
+def run_chunk(pk: int, on_progress: Callable[[], None] = lambda: None) -> None:
     """Do a chunk, unless it is done or somebody else is at it."""
     chunk = Chunk.objects.select_related("job").filter(pk=pk).first()
     if chunk is None or not waiting(Chunk.objects.filter(pk=pk, attempts=chunk.attempts)).update(
@@ -204,6 +252,12 @@ def run_chunk(pk: int) -> None:
     ):
         return
     held = Chunk.objects.filter(pk=pk, attempts=chunk.attempts + 1, state=Chunk.State.OPEN)
+
+    def report(share: float) -> None:
+        _count_progress(chunk, held, share)
+        on_progress()
+
+    token = _progress.set(report)
     try:
         if chunk.attempts >= chunk.attempts_allowed:
             raise InputError("Workers keep stopping in the middle of this. Is memory short?")
@@ -219,6 +273,8 @@ def run_chunk(pk: int) -> None:
         held.update(leased_until=Now())  # The job may have been resumed meanwhile.
     except Exception as error:
         finish_chunk(chunk, held, error=describe(error), stop=isinstance(error, Stop))
+    finally:
+        _progress.reset(token)
 
 
 def describe(error: Exception) -> str:
@@ -247,7 +303,8 @@ def finish_chunk(
         job.done += chunk.size
     if not job.chunks.filter(state=Chunk.State.OPEN).exists():
         if not job.error and (reason := kind.why_empty(job)):
-            job.chunks.update(state=Chunk.State.FAILED)
+            for pk, payload in job.chunks.values_list("pk", "payload"):
+                job.chunks.filter(pk=pk).update(state=Chunk.State.FAILED, size=_full_size(payload))
             job.error, job.done = reason, 0
         job.state = Job.State.FAILED if job.error else Job.State.DONE
     job.save()

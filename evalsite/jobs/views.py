@@ -19,5 +19,7 @@ def workers(request: HttpRequest) -> HttpResponse:
 def cancel_or_resume(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     with errors_as_messages(request):
+        if "action" in request.POST:
+            return redirect(runner.act(job, request.POST["action"]))
         (runner.cancel if "cancel" in request.POST else runner.resume)(job)
     return redirect(job)

@@ -43,7 +43,8 @@ def _work(job: Job, pks: list[int]) -> tuple[list[Row], list[tuple[str, str]]]:
     if stored is None or stored.batch is None:
         raise Stop(_resume_blocker(job))
     items = list(items_of(stored.batch).filter(pk__in=pks))
-    return judging.answer(judging.judge_of(stored.settings), stored.batch, items, Asker(job))
+    ask = Asker(job, runner.report_progress)
+    return judging.answer(judging.judge_of(stored.settings), stored.batch, items, ask)
 
 
 def _store(job: Job, made: tuple[list[Row], list[tuple[str, str]]]) -> None:

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.core.validation import storable
+from evalsite.core.tables import column_key
 from evalsite.corpora.files import MAX_DOCUMENT_LENGTH, Settings
 from evalsite.llm.chat import Ask, Reply, Request, Sampling
-from evalsite.protocol.kinds.slider import Slider
-from evalsite.protocol.kinds.spans import Spans, find_words
-from evalsite.protocol.question import Question
+from evalsite.protocol.question import Question, object_schema
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies.annotation import screens
 
 Screen = Mapping[str, str]
 Answers = dict[str, Any]
-MOST_OBJECTS = 200
+MAX_OBJECTS = 200
+# An edit repeats its text, with escapes.
+MAX_REPLY_LENGTH = 3 * MAX_DOCUMENT_LENGTH
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class PromptedJudge:
 
     def requests(self, questionnaire: Questionnaire, shown: Sequence[Screen]) -> list[Request]:
         before, after = _introduction(questionnaire), _questions(questionnaire)
-        more = {"response_format": _format(questionnaire)} if self.schema else {}
+        more = {"response_format": _response_format(questionnaire)} if self.schema else {}
         items = (_texts(screens.texts(questionnaire, screen)) for screen in shown)
         return [
             self.sampling.request(f"{before}\n\n## The item to rate\n\n{item}\n\n{after}", **more)
@@ -48,9 +48,12 @@ class PromptedJudge:
     def answer(
         self, questionnaire: Questionnaire, shown: Sequence[Screen], ask: Ask
     ) -> Iterator[Answers | InputError]:
-        for screen, reply in zip(shown, ask(self.requests(questionnaire, shown)), strict=True):
+        requests = self.requests(questionnaire, shown)
+        for screen, request, reply in zip(shown, requests, ask(requests), strict=True):
             try:
-                yield _read(reply, questionnaire, screen) if isinstance(reply, Reply) else reply
+                if not isinstance(reply, Reply):
+                    raise reply
+                yield _read(reply.answer_to(request), questionnaire, screen)
             except InputError as error:
                 yield error
 
@@ -82,72 +85,43 @@ def _questions(questionnaire: Questionnaire) -> str:
     lines = ["## Questions", ""]
     for question in questionnaire.questions:
         lines.append(f"{_quoted(question.name)}: {question.text}")
-        lines += [f"- {line}" for line in _form(question)[0]]
-        lines += (["- or null, for no answer"] if not question.required else []) + [""]
+        lines += [f"- {line}" for line in question.reply_format()[0]]
+        if question.when:
+            lines.append(f"- answer only if {questionnaire.condition(question)}; otherwise null")
+        if not question.required:
+            lines.append("- or null, for no answer")
+        lines.append("")
     keys = ", ".join(f"{_quoted(question.name)}: ..." for question in questionnaire.questions)
     return "\n".join([*lines, f"Reply with this JSON object and nothing else: {{{keys}}}"])
 
 
-def _form(question: Question) -> tuple[list[str], dict[str, Any]]:
-    """How it is answered, in words and as a JSON schema."""
-    if isinstance(question, Slider):
-        anchors = (
-            f". From lowest to highest: {'; '.join(question.anchors)}" if question.anchors else ""
-        )
-        return [f"a number from {' to '.join(question.ends)}{anchors}"], {"type": "number"}
-    options = question.labels if isinstance(question, Spans) else question.buttons
-    lines = [
-        f"{_quoted(o.value)}"
-        + (f": {o.label}" if o.label != o.value else "")
-        + (f" ({o.hint})" if o.hint else "")
-        for o in options
-    ]
-    choice = {"type": "string", "enum": [option.value for option in options]}
-    if not isinstance(question, Spans):
-        return (lines, choice) if options else (["your own words"], {"type": "string"})
-    how = 'a list of {"text": the exact words that you mark, "label": ...}, or [] to mark nothing'
-    omissions = ['for something that is missing, "text" is empty'] if question.omissions else []
-    span = _object({"text": {"type": "string"}, "label": choice})
-    return [how, *omissions, *(f"label {line}" for line in lines)], {"type": "array", "items": span}
-
-
-def _format(questionnaire: Questionnaire) -> dict[str, Any]:
+def _response_format(questionnaire: Questionnaire) -> dict[str, Any]:
     def schema(question: Question) -> dict[str, Any]:
-        return _form(question)[1] if question.required else {"anyOf": [_form(question)[1], _NULL]}
+        own = question.reply_format()[1]
+        return (
+            own if question.required and not question.when else {"anyOf": [own, {"type": "null"}]}
+        )
 
-    answers = _object({question.name: schema(question) for question in questionnaire.questions})
+    answers = object_schema({each.name: schema(each) for each in questionnaire.questions})
     named = {"name": "answers", "strict": True, "schema": answers}
     return {"type": "json_schema", "json_schema": named}
-
-
-_NULL = {"type": "null"}
-
-
-def _object(keys: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": keys,
-        "required": [*keys],
-        "additionalProperties": False,
-    }
 
 
 def _quoted(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _read(reply: Reply, questionnaire: Questionnaire, screen: Screen) -> Answers:
-    text, questions = reply.whole_text()[-MAX_DOCUMENT_LENGTH:], questionnaire.questions
-    given = _last_object(text, {question.name for question in questions})
-    if given is None and len(questions) == 1 and questions[0].level and not questions[0].marks:
-        given = {questions[0].name: text.strip("\"'*. ")}
-    if given is None:
+def _read(text: str, questionnaire: Questionnaire, screen: Screen) -> Answers:
+    text, questions = text.strip()[-MAX_REPLY_LENGTH:], questionnaire.questions
+    given = _last_object(text, {each.name for each in questions}) or _plain_answers(text, questions)
+    if not given:
         raise InputError(f"The reply holds no JSON with the answers: “{text[:200]}”")
-    answers, output = {}, screen.get("output")
+    answers: Answers = {}
     for question in questions:
+        if not questionnaire.asks(question, answers):
+            continue  # A person would not have been shown this question.
         if (answer := given.get(question.name)) not in (None, ""):
-            typed = _marks(answer, output or "") if question.marks else str(answer)
-            answers[question.name] = question.parse(storable(typed), output)
+            answers[question.name] = question.from_reply(answer, screen)
         elif question.required:
             raise InputError(f"The reply has no answer to {question.name}.")
     if not any(answers.values()):
@@ -156,8 +130,8 @@ def _read(reply: Reply, questionnaire: Questionnaire, screen: Screen) -> Answers
 
 
 def _last_object(text: str, names: set[str]) -> dict[str, Any] | None:
-    """Models put a fence around it, or think aloud before it."""
-    for brace in [*re.finditer(r'\{\s*"', text)][::-1][:MOST_OBJECTS]:
+    """Models put a code fence around it, or give their reasons before it."""
+    for brace in [*re.finditer(r'\{\s*"', text)][::-1][:MAX_OBJECTS]:
         with suppress(ValueError, RecursionError):
             found = json.JSONDecoder().raw_decode(text, brace.start())[0]
             if names & found.keys():
@@ -165,14 +139,21 @@ def _last_object(text: str, names: set[str]) -> dict[str, Any] | None:
     return None
 
 
-def _marks(given: Any, output: str) -> str:
-    """Models quote better than they count, so they give words, and these are found."""
-    spans = []
-    for mark in given if isinstance(given, list) else [None]:
-        if not isinstance(mark, dict) or not isinstance(words := mark.get("text") or "", str):
-            raise InputError("The reply's marks are no list of texts and labels.")
-        if (start := find_words(words, output)) < 0:
-            raise InputError(f"The reply marks {words[:80]!r}, which is not in the output.")
-        place = {"start": start, "end": start + len(words)}
-        spans.append((place if words else dict.fromkeys(place)) | {"label": mark.get("label")})
-    return json.dumps(spans)
+def _plain_answers(text: str, questions: Sequence[Question]) -> dict[str, str]:
+    """From lines such as “Quality: 95”, or from the bare answer to the only question.
+
+    Free text is never read like this, since a remark could be taken for the answer.
+    """
+    closed = [q.name for q in questions if q.level and not (q.marks or q.needs_output)]
+    lines, found = [line.partition(":") for line in text.splitlines()], {}
+    for name in closed:
+        given = {
+            _bare(value) for key, _, value in lines if column_key(_bare(key)) == column_key(name)
+        }
+        if len(given) == 1:
+            found[name] = given.pop()
+    return found or ({closed[0]: _bare(text)} if len(closed) == len(questions) == 1 else {})
+
+
+def _bare(text: str) -> str:
+    return text.strip("\"'*. ")

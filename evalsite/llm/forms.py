@@ -23,5 +23,9 @@ class SamplingForm(forms.Form):
     )
 
     def given(self, model: type[Sampling]) -> dict[str, Any]:
-        filled = {k: v for k, v in self.cleaned_data.items() if v not in (None, "")}
-        return {key: value for key, value in filled.items() if key in model.model_fields}
+        """The model's fields that were filled in or ticked. A zero counts as filled in."""
+        return {
+            key: value
+            for key, value in self.cleaned_data.items()
+            if key in model.model_fields and value not in (None, "") and value is not False
+        }

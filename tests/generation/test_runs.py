@@ -60,6 +60,8 @@ def test_a_rerun_replaces_the_outputs_only_when_it_finishes(corpus, work, admin_
     assert held(corpus) == {("echo", "old", "old")}
     assert "stay until this job has finished" in admin_client.get(job.get_absolute_url()).text
     runner.resume(job), work()
+    assert held(corpus) == {("echo", "old", "old")}
+    runner.act(job, "replace")
     assert held(corpus) == {("echo", "new", "new")}
     bulk.collect_garbage(60)
     assert Output._base_manager.count() == 14
@@ -106,6 +108,16 @@ def test_two_names_keep_both_and_a_file_carries_their_settings(corpus, work):
     assert held(corpus) == both
     records = upload("".join(csv_lines(*output_table(corpus))))
     assert held(storage.import_outputs(name="copy", records=records)) == both
+
+
+def test_generating_replaces_imported_outputs_only_when_asked_to(corpus, work):
+    storage.import_outputs(name="c", records=upload("id,system,output\n3,echo,Mine.\n"))
+    with pytest.raises(InputError, match="were imported"):
+        start(corpus, "new")
+    assert Output.objects.get().text == "Mine."
+    generate_job.generate(corpus=corpus, systems=["echo"], options={"word": "new"}, replace=True)
+    work()
+    assert held(corpus) == {("echo", "new", "new")}
 
 
 def test_an_import_cannot_fill_the_gaps_of_generated_outputs(corpus, work):

@@ -30,6 +30,7 @@ class Chat:
 
     def __init__(self, answer=str.upper, hurry=True):
         self.answer, self.asked, self.requests = answer, [], []
+        self.headers = {"retry-after-ms": "1"} if hurry else {}
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -38,8 +39,8 @@ class Chat:
                 status, reply = stand_in.reply(self, request)
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
-                if hurry:
-                    self.send_header("retry-after-ms", "1")
+                for header in stand_in.headers.items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 

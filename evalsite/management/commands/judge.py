@@ -6,18 +6,16 @@ from django.core.management import CommandParser
 from evalsite.core import commands
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
-from evalsite.core.progress import track
 from evalsite.core.tables import check_destination, read_text, write_table
 from evalsite.core.validation import Fault, within
 from evalsite.core.wording import amount
 from evalsite.corpora import files
-from evalsite.jobs import runner
 from evalsite.jobs.follow import follow
 from evalsite.judges import judge_job, judging
 from evalsite.judges.prompted import PromptedJudge
 from evalsite.llm.chat import Sampling
 from evalsite.llm.endpoint import Endpoint
-from evalsite.llm.replies import CALLS_A_CHUNK, Asker, forecast
+from evalsite.llm.replies import CALLS_A_CHUNK, Asker, forecast, in_chunks_with_progress
 from evalsite.protocol.library import usual_name
 from evalsite.protocol.study_file import StudyFile, parse_study
 from evalsite.recruiting import study_files
@@ -98,7 +96,7 @@ class Command(commands.Command):
         self._announce(judge, batch, items)
         rows: list[dict[str, Any]] = []
         failed, ask, texts = 0, Asker(), text_columns(batch.questionnaire)
-        for some in track(runner.in_chunks(items, CALLS_A_CHUNK), "Judging"):
+        for some in in_chunks_with_progress(items, CALLS_A_CHUNK, ask, "Judging"):
             answered, failures = judging.answer(judge, batch, some, ask, texts)
             rows, failed = rows + answered, failed + len(failures)
             for what, why in failures:
@@ -135,6 +133,8 @@ def _draft(file: Path, options: dict[str, Any]) -> drafts.Draft:
     given = {key: options[key] for key in KEYS if options[key] is not None}
     study = StudyFile.read({"name": "judged", "checks": False, **given})
     records = files.read_outputs(file, options["columns"])
-    asked = study.questionnaire or usual_name(len(records[0].source.sentences))
+    asked = study.questionnaire or usual_name(
+        files.sentence_count(record.source for record in records)
+    )
     study = study.changed(questionnaire=questionnaires.showing(asked, options["show"] or ()))
     return study_files.draft_of(study, records)

@@ -32,9 +32,13 @@ class Command(commands.Command):
             help="for guarded, rules and cases; the built-in one by default",
         )
         parser.add_argument("--ratio", help="for reduction systems: the share of words to keep")
+        parser.add_argument(
+            "--replace", action="store_true", help="replace imported outputs of the same name"
+        )
 
     def handle(self, *, corpus: str, names: list[str] | None, **options: Any) -> None:
-        stored, prompts = storage.find_corpus(corpus), chosen_prompts(options)
+        stored = storage.find_corpus(corpus)
+        prompts = [each.for_sentences(stored.sentences) for each in chosen_prompts(options)]
         chosen = chosen_systems(names, stored.sentences, prompts, rules=options["rule_set"])
         systems = [system.name for system in chosen]
         form = GenerateForm(stored, {**options, "systems": systems})
@@ -48,6 +52,9 @@ class Command(commands.Command):
             prompts=prompts,
             options=form.options(),
             name=options["name"],
+            replace=options["replace"],
         )
         self.say(f"Job {job.pk} has started. To stop it: evalsite jobs --cancel {job.pk}")
         follow(job)
+        if generate_job.held_runs(job):
+            raise InputError("Some sources failed, so the earlier outputs were not replaced.")

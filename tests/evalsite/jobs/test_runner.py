@@ -141,8 +141,10 @@ def test_a_database_outage_is_no_sources_failure(job, system, work):
 def test_generating_again_replaces_the_outputs(job, work):
     work()
     Output.objects.update(text="old")
-    generate_job.generate(corpus=storage.find_corpus("c"), systems=["shout"])
+    rerun = generate_job.generate(corpus=storage.find_corpus("c"), systems=["shout"])
     work()
+    assert Output.objects.first().text == "old"  # One source has failed.
+    runner.act(rerun, "replace")
     assert (Output.objects.count(), Output.objects.first().text) == (24, "TEXT 0")
 
 
@@ -245,7 +247,7 @@ def test_an_open_page_follows_the_job_and_the_workers(
     worker.watch_once(list(runner.QUEUES), idle=False)
     work()
     expect(status).to_have_text("done with failures", timeout=patiently)
-    expect(page.locator("#actions")).to_have_text("See the outputs")
+    expect(page.locator("#actions")).to_have_text("Retry what failed See the outputs")
     expect(notice).to_be_empty(timeout=patiently)
     Worker.objects.all().delete()
     expect(notice).to_contain_text("No worker is alive", timeout=patiently)

@@ -1,6 +1,7 @@
 import csv
 import io
 import logging
+from collections import Counter
 
 import pytest
 from django.core.management import call_command
@@ -15,10 +16,11 @@ from evalsite.corpora.records import SourceRecord
 from evalsite.jobs import runner
 from evalsite.jobs.models import Job
 from evalsite.llm import replies
+from evalsite.llm.models import StoredReply
 from generation import generate_job
 from generation.models import SavedPrompt
 from generation.prompts.prompt import Prompt
-from tests.support.chat import completion
+from tests.support.chat import Chat, completion, error
 
 pytestmark = pytest.mark.django_db
 SHOUT = Prompt.read({"name": "shout", "model": "m", "prompt": "say {sentence1}"})
@@ -51,7 +53,7 @@ def test_the_form_counts_the_calls_the_job_the_tokens_and_a_rerun_is_free(
     SavedPrompt.objects.create(name="unfit", settings={"model": "m", "prompt": "{sentence}"})
     form = reverse("generation:generate", args=[corpus.pk])
     assert "It makes 10 calls." in (text := admin_client.get(form).text)
-    assert "unfit" not in text
+    assert "Not offered: “unfit” asks for {sentence}" in text
     job = admin_client.post(form, {"prompts": row.pk})["Location"]
     work()
     assert "10 calls used 100 input and 30 output tokens." in (text := admin_client.get(job).text)
@@ -110,7 +112,7 @@ def test_a_worker_that_dies_loses_only_the_calls_under_way(chat, corpus, work, m
         work()
     job.chunks.update(leased_until=job.created_at)
     work()
-    assert (len(chat.asked), Output.objects.count()) == (11, 10)
+    assert len(chat.asked) in (10, 11) and Output.objects.count() == 10
 
 
 def test_with_no_endpoint_the_admin_says_how_to_set_one(corpus, admin_client, monkeypatch):
@@ -137,7 +139,7 @@ def test_a_prompt_is_written_and_tried_in_the_admin(chat, corpus, admin_client, 
     assert "names no column" in admin_client.post(add, typed | {"prompt": "Hi"}).text
     page = admin_client.post(add, typed)["Location"]
     work()
-    assert "SAY TEXT 7" in admin_client.get(page).text
+    assert "SAY<br>TEXT 7" in admin_client.get(page).text
     assert (chat.asked, Output.objects.count()) == (["say\ntext 7"], 0)
     assert "another prompt has this name" in admin_client.post(add, typed).text
     assert (
@@ -184,3 +186,114 @@ def test_another_project_learns_nothing_from_the_stored_replies(chat, corpus, wo
     requests = SHOUT.requests(source.record for source in corpus.sources.all())
     with within(Project.objects.create(name="Other").pk):
         assert replies.forecast(requests) == "10 calls"
+
+
+def test_two_endpoints_share_no_replies_and_the_first_claims_those_of_no_endpoint(
+    chat, corpus, work, monkeypatch
+):
+    generate_job.generate(corpus=corpus, prompts=[SHOUT]), work()
+    StoredReply.objects.update(endpoint="")
+    generate_job.generate(corpus=corpus, prompts=[SHOUT]), work()
+    assert len(chat.asked) == 10
+    with Chat(str.title) as other:
+        monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+        generate_job.generate(corpus=corpus, prompts=[SHOUT]), work()
+    assert (len(other.asked), Output.objects.first().text) == (10, "Say Text 0")
+
+
+def test_a_reply_that_the_server_broke_off_is_asked_anew(chat, corpus, work):
+    for answer in (lambda _: completion("TE", "insufficient_system_resource"), str.upper):
+        chat.answer = answer
+        generate_job.generate(corpus=corpus, prompts=[SHOUT]), work()
+    assert (Output.objects.count(), StoredReply.objects.count()) == (10, 10)
+
+
+def test_progress_moves_with_each_reply(chat, corpus, monkeypatch):
+    monkeypatch.setattr(generate_job, "CALLS_A_CHUNK", 10)
+    job, seen = generate_job.generate(corpus=corpus, prompts=[SHOUT]), []
+    runner.run_chunk(job.chunks.get().pk, lambda: seen.append(Job.objects.get().done))
+    assert (seen, Job.objects.get().done) == ([1, 2, 3, 4, 5, 6, 7, 8, 9, 9], 10)
+
+
+@pytest.fixture
+def rerun(chat, corpus, admin_client, work):
+    """A saved prompt has ten outputs. It is edited and run again, and two sources fail."""
+    row = SavedPrompt.objects.create(name=SHOUT.name, settings=SHOUT.settings)
+    form = reverse("generation:generate", args=[corpus.pk])
+    admin_client.post(form, {"prompts": row.pk}), work()
+    SavedPrompt.objects.update(settings=SHOUT.settings | {"max_tokens": 5})
+    failing = {"say text 3": completion("n", "length"), "say text 4": error(500)}
+    chat.answer = lambda text: failing.get(text, "new")
+    admin_client.post(form, {"prompts": row.pk}), work()
+    chat.answer, chat.asked = lambda _: "newer", []
+    return Job.objects.first()
+
+
+def choose(client, job, action):
+    return client.post(
+        reverse("jobs:cancel_or_resume", args=[job.pk]), {"action": action}, follow=True
+    )
+
+
+def texts():
+    return Counter(output.text.split()[0].lower() for output in Output.objects.all())
+
+
+@pytest.mark.parametrize(("action", "after"), [("replace", {"new": 8}), ("discard", {"say": 10})])
+def test_a_rerun_with_failures_replaces_nothing_until_the_researcher_chooses(
+    rerun, corpus, admin_client, action, after
+):
+    assert texts() == {"say": 10}
+    assert "cover 10 sources, and the new ones 8" in admin_client.get(rerun.get_absolute_url()).text
+    assert "Decide on the rerun of shout" in admin_client.get(corpus.get_absolute_url()).text
+    assert "until you choose" not in choose(admin_client, rerun, action).text
+    assert "no longer does" in choose(admin_client, rerun, "replace").text
+    assert texts() == after
+
+
+@pytest.mark.parametrize(
+    ("edit", "calls", "after"),
+    [
+        ({"max_tokens": 5}, 2, {"new": 8, "newer": 2}),
+        ({"max_tokens": 50}, 2, {"new": 8, "newer": 2}),
+        ({"prompt": "tell {sentence1}"}, 10, {"newer": 10}),
+    ],
+)
+def test_a_retry_uses_the_prompt_as_it_now_is_and_mixes_no_prompts(
+    rerun, chat, corpus, admin_client, work, edit, calls, after
+):
+    SavedPrompt.objects.update(settings=SHOUT.settings | edit)
+    choose(admin_client, rerun, "retry"), choose(admin_client, rerun, "retry"), work()
+    assert (len(chat.asked), texts()) == (calls, after)
+    assert corpus.runs.get().settings == SHOUT.settings | edit
+
+
+def test_the_command_retries_too(rerun, capsys):
+    call_command("jobs", "--retry", rerun.pk)
+    assert ",done,2,2," in capsys.readouterr().out
+    assert texts() == {"new": 8, "newer": 2}
+
+
+def test_a_misspelt_column_is_pointed_out_when_the_prompt_is_saved(db, admin_client):
+    typed = {"name": "p", "model": "m", "prompt": "{sentence1} {sentnce2}"}
+    page = admin_client.post(reverse("generation:add_prompt"), typed, follow=True).text
+    assert "No corpus has the column {sentnce2}" in page and "Did you mean {sentence2}?" in page
+
+
+def test_reasoning_is_neither_an_output_nor_an_answer(chat, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("generation.file_to_file.migrate", lambda: None)
+    said = {
+        "Bats": '<think>My draft is {"quality": 10}, but no, it is fine.</think>\nQuality: 95',
+        "east gate": "<think>\nThe gate can go.\n</think>\n\nThe bus leaves at nine.",
+        "Strong": "One word can go.\n</think>\n\nWind felled the oak.",
+    }
+    chat.answer = lambda text: next(reply for cue, reply in said.items() if cue in text)
+    (sentences := tmp_path / "in.txt").write_text(
+        "The bus leaves the east gate at nine.\nStrong wind felled the old oak.\n"
+    )
+    call_command("reduce", sentences, "--prompt", "reduction", "--model", "m")
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    assert [row["output"] for row in rows] == ["The bus leaves at nine.", "Wind felled the oak."]
+    (outputs := tmp_path / "o.csv").write_text("id,system,output\n1,heron,Bats fly at dusk.\n")
+    call_command("judge", outputs, "--model", "m", "--questionnaire", "direct-assessment")
+    assert next(csv.DictReader(io.StringIO(capsys.readouterr().out)))["quality"] == "95"

@@ -10,29 +10,43 @@ from evalsite.jobs.follow import follow
 from evalsite.jobs.models import Job
 
 COLUMNS = ["id", "title", "state", "done", "total", "error"]
+FLAGS = {
+    "cancel": "stop a job",
+    "resume": "go on with a cancelled or failed job",
+    "retry": "generate again for the sources that failed",
+    "replace": "let a rerun's outputs replace the earlier ones, although some sources failed",
+    "discard": "drop the outputs of such a rerun, and keep the earlier ones",
+}
 
 
 class Command(commands.Command):
-    help = "List the jobs, or cancel or resume one."
+    help = "List the jobs, or cancel, resume or retry one."
     uses_database = True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        action = parser.add_mutually_exclusive_group()
-        action.add_argument("--cancel", type=int, metavar="ID")
-        action.add_argument("--resume", type=int, metavar="ID")
+        group = parser.add_mutually_exclusive_group()
+        for flag, hint in FLAGS.items():
+            group.add_argument(f"--{flag}", type=int, metavar="ID", help=hint)
 
-    def handle(self, *, cancel: int | None, resume: int | None, **_: Any) -> None:
+    def _steer(self, job: Job, flag: str) -> Job:
+        if flag == "cancel":
+            if not job.running:
+                self.say(f"Job {job.pk} had already ended.")
+            runner.cancel(job)
+        elif flag == "resume":
+            if job.state == Job.State.DONE:
+                self.say(f"Job {job.pk} had already finished, so nothing is run again.")
+            runner.resume(job)
+            follow(job)
+        elif (job := runner.act(job, flag)).running:
+            follow(job)
+        return job
+
+    def handle(self, **options: Any) -> None:
         listed = Job.objects.exclude(queue=runner.INTERACTIVE)
-        if pk := cancel or resume:
-            listed = listed.filter(pk=pk)
-            if (job := listed.first()) is None:
-                raise InputError(f"There is no job {pk}.")
-            if cancel and not job.running:
-                self.say(f"Job {pk} had already ended.")
-            if resume and job.state == Job.State.DONE:
-                self.say(f"Job {pk} had already finished, so nothing is run again.")
-            (runner.cancel if cancel else runner.resume)(job)
-            if resume:
-                follow(listed.get())
+        if flag := next((flag for flag in FLAGS if options[flag] is not None), None):
+            if (job := listed.filter(pk=options[flag]).first()) is None:
+                raise InputError(f"There is no job {options[flag]}.")
+            listed = listed.filter(pk=self._steer(job, flag).pk)
         rows = ({**vars(job), "state": job.status} for job in listed.defer("result"))
         write_table(COLUMNS, [{column: row[column] for column in COLUMNS} for row in rows])
