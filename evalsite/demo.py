@@ -1,4 +1,4 @@
-"""The demo's login, and the batches that other apps give it."""
+"""The demo's login, and the links that other apps give it."""
 
 from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 
 from evalsite.core.extensions import DEMOS
 from evalsite.projects.members import set_up_administrator
-from evalsite.studies.models import Batch
 
 LOGIN = "researcher"
 
@@ -24,10 +23,10 @@ def password() -> str:
     return kept.read_text()
 
 
-# What each link is called, and the function that opens its batch unless that is done already.
-Batches = Iterator[tuple[str, Callable[[], Batch]]]
+# Each link's label, and the function that prepares its page, if need be, and gives its address.
+Links = Iterator[tuple[str, Callable[[], str]]]
 
 
-def batches(*, simulate: bool) -> Batches:
+def links(*, simulate: bool) -> Links:
     for name in DEMOS:
         yield from resolve_name(name)(simulate=simulate)

@@ -19,5 +19,5 @@ class GenerationConfig(AppConfig):
         for slot in ("front_steps", "corpus_actions", "source_links"):
             extensions.SLOTS[slot].append(f"generation/slots/{slot}.html")
         extensions.JUDGES["entailment"] = "generation.judge:EntailmentJudge"
-        extensions.DEMOS.append("generation.demo:batches")
+        extensions.DEMOS.append("generation.demo:links")
         extensions.NOTICE_FOLDERS.append(cache_folder())

@@ -7,8 +7,9 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from evalsite.core.admin_pages import PageAdmin
+from evalsite.jobs import runner
 from evalsite.jobs.models import Failure, Job
-from reduction import collection_storage, funnel, generators, models, stages
+from reduction import collection_storage, funnel, generators, grouping, models, stages
 from reduction.forms import TrialForm
 from reduction.rules.rule import Rule
 from reduction.rules.ruleset import RuleSet
@@ -40,14 +41,17 @@ class CollectionAdmin(PageAdmin):
         names, counts, *rest = super().get_deleted_objects(objs, request)
         return [f"{name}, with its documents and pairs" for name in names], counts, *rest
 
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        keys = list(queryset.values_list("pk", flat=True))
+        super().delete_queryset(request, queryset)  # This only hides them, for garbage collection.
+        models.RuleSet.objects.filter(collection__in=keys).update(collection=None)
+
     def page_context(self, request: HttpRequest, collection: models.Collection) -> dict[str, Any]:
         jobs = Job.objects.filter(params__collection=collection.pk)
         crawl = jobs.filter(kind=stages.CRAWL.kind.name).first()
         counts, empty = collection_storage.funnel(collection), collection.empty
         if collection.stages_done == len(stages.STAGES):
-            counts = dict(
-                collection.rule_sets.values_list("data__funnel", flat=True).first() or counts
-            )
+            counts = stages.learned_funnel(collection) or counts
         steps = [
             {
                 "name": name,
@@ -60,6 +64,7 @@ class CollectionAdmin(PageAdmin):
             }
             for place, (name, stage) in enumerate(stages.STAGES.items())
         ]
+        groupings = jobs.filter(kind=grouping.GROUP.name)[:5]
         of_feeds = Failure.objects.filter(job=crawl, subject__in=collection.feeds)
         failed = dict(of_feeds.values_list("subject", "reason"))
         pairs = Paginator(collection.pairs.defer("examples").order_by("-cases", "pk"), ROWS_A_PAGE)
@@ -71,6 +76,8 @@ class CollectionAdmin(PageAdmin):
             "shortage": funnel.shortage(counts),
             "steps": steps,
             "crawl": crawl,
+            "has_articles": collection.documents.exists(),
+            "groupings": [(job, runner.link(job)) for job in groupings],
             "feeds": [(feed, failed.get(feed)) for feed in collection.feeds],
             "page": pairs.get_page(request.GET.get("page")),
         }

@@ -12,10 +12,7 @@ class ReductionConfig(AppConfig):
         from generation.forms import OPTION_FIELDS
         from generation.generate_job import OPTION_MODELS
         from generation.systems import System, register
-        from reduction import (
-            forms,
-            generators,
-        )
+        from reduction import forms, generators, grouping, stages  # noqa: F401 - For their jobs.
         from reduction.models import RuleSet
         from reduction.rules.catalogue import SYSTEMS, TRIM
 
@@ -25,9 +22,10 @@ class ReductionConfig(AppConfig):
             register(System(name, description, function, 1, batch=batch, settings=settings))
         OPTION_FIELDS[1].update(rule_set=forms.rule_set_field, ratio=forms.ratio_field)
         OPTION_MODELS["rule_set"] = RuleSet
-        extensions.MENU["Reduction"] += [
+        extensions.MENU["News"] += [
             MenuEntry("Collections", "newspaper", "admin:reduction_collection_changelist"),
             MenuEntry("Rule sets", "rule", "admin:reduction_ruleset_changelist"),
         ]
         extensions.SLOTS["generate_hints"].append("reduction/slots/generate_hints.html")
-        extensions.DEMOS.append("reduction.demo:batches")
+        extensions.SLOTS["corpus_actions"].append("reduction/slots/corpus_actions.html")
+        extensions.DEMOS.append("reduction.demo:links")

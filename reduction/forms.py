@@ -3,13 +3,12 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from evalsite.core.column_picker import ColumnPicker
-from evalsite.core.errors import InputError
-from evalsite.core.forms import SeveralFiles
+from evalsite.core.column_picker import ROWS_CHECKED, ColumnPicker
 from evalsite.core.names import NAME_LENGTH
-from evalsite.core.tables import NamedBytes, NoHeader, Upload, read_bytes
+from evalsite.core.tables import NoHeader, Upload
+from evalsite.jobs.uploads import UploadField
 from generation.explain.forms import SentenceField
-from reduction.mining.news import Document, Pair, read_material
+from reduction.mining.news import read_material
 from reduction.models import RuleSet
 
 MAX_FEEDS = 200
@@ -21,6 +20,7 @@ ROLES = {
     "title": "The article's title",
     "cluster": "The event that the article is about",
     "url": "The article's address",
+    "outlet": "The outlet that published it",
     "sentence": "A sentence",
     "reference": "That sentence, shortened",
 }
@@ -47,23 +47,16 @@ def ratio_field() -> forms.Field:
     )
 
 
-class _FilesField(forms.FileField):
-    widget = SeveralFiles
-
-    def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        return [forms.FileField.clean(self, file) for file in data or ()]
-
-
 class MaterialForm(forms.Form):
     """`picker` asks about the first table whose columns are not ours. All such get its answer."""
 
     picker: ColumnPicker | None = None
-    uploads = _FilesField(
+    uploads = UploadField(
+        several=True,
         label="Files",
         required=False,
-        allow_empty_file=True,
-        help_text="Tables of news (text, and cluster, title and url where known), tables of "
-        "sentences (sentence and reference), or .txt files with one article each.",
+        help_text="Tables of news (text, and cluster, title, url and outlet where known), "
+        "tables of sentences (sentence and reference), or .txt files with one article each.",
     )
     feeds = forms.CharField(
         required=False,
@@ -81,19 +74,24 @@ class MaterialForm(forms.Form):
                 raise ValidationError(f"“{feed[:100]}” is not an http or https address.")
         return feeds
 
-    def material(self) -> list[Document | Pair]:
-        material = [item for file in self.cleaned_data["uploads"] for item in self._read(file)]
-        if not material and not self.cleaned_data["feeds"]:
-            raise InputError("Give at least one file with text in it, or one feed.")
-        return material
+    def job_params(self) -> dict[str, Any]:
+        """Checks the start of each file. `picked` says which files need the picker's answer."""
+        picked = list(map(self._needs_picker, self.cleaned_data["uploads"]))
+        params = {"feeds": self.cleaned_data["feeds"], "picked": picked}
+        if self.picker:
+            params |= {"columns": self.picker.named(), "header_rows": self.picker.header_rows}
+        return params
 
-    def _read(self, upload: Upload) -> list[Document | Pair]:
-        content = read_bytes(upload)
+    def _needs_picker(self, upload: Upload) -> bool:
         try:
-            return list(read_material(NamedBytes(*content)))
+            list(read_material(upload, max_rows=ROWS_CHECKED))
         except NoHeader:
-            self.picker = self.picker or ColumnPicker(NamedBytes(*content), self.data, ROLES, ())
-        return self.picker.read(lambda _, *how: list(read_material(NamedBytes(*content), *how)))
+            self.picker = self.picker or ColumnPicker(upload, self.data, ROLES, ())
+            self.picker.read(
+                lambda _, names, rows: list(read_material(upload, names, rows, ROWS_CHECKED))
+            )
+            return True
+        return False
 
 
 class CollectionForm(MaterialForm):

@@ -3,13 +3,16 @@ from typing import ClassVar
 from django.db import models
 from django.urls import reverse
 
-from evalsite.core.models import InProject, Scoped, ScopedManager, unique_name
+from evalsite.core.models import InProject, Scoped, ScopedManager, StagedInProject, unique_name
 from evalsite.core.names import NAME_LENGTH
+from evalsite.corpora.models import Corpus
 from evalsite.jobs.models import Job
 
 
-class Collection(InProject):
+class Collection(StagedInProject):
     """News, or sentences with references, with what each stage has made of them so far."""
+
+    TAKEN = "There is already a collection named “{}”."
 
     name = models.CharField(max_length=NAME_LENGTH)
     feeds = models.JSONField(default=list)
@@ -41,6 +44,7 @@ class Document(Scoped):
     title = models.TextField(blank=True)
     cluster = models.TextField(blank=True)
     url = models.TextField(blank=True)
+    outlet = models.TextField(blank=True, default="")
     text = models.TextField()
 
     def __str__(self) -> str:
@@ -64,6 +68,24 @@ class Pair(Scoped):
 
     def __str__(self) -> str:
         return self.longer
+
+
+class Event(Scoped):
+    """The articles behind those sources of a corpus that have this `cluster`.
+
+    Each of the `articles` has its `outlet`, `name` and `title`, and its `unmatched` sentences.
+    """
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="events")
+    cluster = models.TextField()
+    title = models.TextField(blank=True)
+    articles = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title or self.cluster
 
 
 class RuleSetManager(ScopedManager["RuleSet"]):

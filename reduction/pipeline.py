@@ -24,7 +24,7 @@ def mine(material: Iterable[Document | Pair]) -> tuple[list[Pair], dict[str, int
         if isinstance(item, Pair):
             pairs.append(item)
         else:
-            documents.append(item)
+            documents.append(item.normalized())
     clusters = [[documents[i] for i in members] for members in cluster(documents)]
     recurring = boilerplate(clusters)
     pairs += (pair for members in clusters for pair in find_pairs(members, recurring))

@@ -79,6 +79,15 @@ def examples(collection: Collection) -> Iterator["Example"]:
         yield from map(Example.from_json, stored)
 
 
+def learned_funnel(collection: Collection) -> dict[str, int] | None:
+    """The counts of the rule set that the last run learned, unless that has been deleted."""
+    last = Job.objects.filter(kind=STAGES["rules"].kind.name, params__collection=collection.pk)
+    if (job := last.first()) is None:
+        return None
+    learned = collection.rule_sets.filter(created_at__gte=job.created_at)
+    return learned.values_list("data__funnel", flat=True).first()
+
+
 def _collection(job: Job) -> Collection:
     if collection := Collection.objects.filter(pk=job.params["collection"], job=job).first():
         return collection
@@ -99,6 +108,7 @@ def _link(job: Job) -> runner.Link | None:
 def _crawl(job: Job, feed: str) -> "Harvest":
     """It stores as it goes, so a cancelled crawl loses nothing, and a repeated one skips that."""
     from reduction.mining.crawl import crawl
+    from reduction.mining.fetching import GONE
 
     def go_on(harvest: "Harvest") -> bool:
         if harvest.documents or harvest.failures:
@@ -106,12 +116,14 @@ def _crawl(job: Job, feed: str) -> "Harvest":
         return runner.is_running(job)
 
     collection = _collection(job)
-    dead = Failure.objects.filter(job__kind=job.kind, job__params__collection=collection.pk)
+    earlier = Failure.objects.filter(job__kind=job.kind, job__params__collection=collection.pk)
+    failed = dict(earlier.values_list("subject", "reason"))
     known = {
         *collection.documents.values_list("url", flat=True),
-        *dead.values_list("subject", flat=True),
+        *(url for url, reason in failed.items() if reason in GONE),
     }
-    return crawl(feed, known=known, allow_private=settings.CRAWL_PRIVATE, go_on=go_on)
+    private = settings.CRAWL_PRIVATE
+    return crawl(feed, known=known, failed_before=failed, allow_private=private, go_on=go_on)
 
 
 @transaction.atomic
@@ -136,7 +148,7 @@ def _nothing_fetched(job: Job) -> str:
     if job.failures.exists():
         return "No article could be fetched. Check the addresses that failed."
     if _collection(job).empty:
-        return "No article was fetched: every link of these feeds failed in an earlier crawl."
+        return "No article was fetched: an earlier crawl found every link of these feeds dead."
     return ""
 
 
@@ -155,7 +167,7 @@ def _cluster(job: Job, _: None) -> dict[str, Any]:
     from reduction.mining.cleaning import boilerplate
     from reduction.mining.cluster import cluster
 
-    documents = collection_storage.plain_documents(
+    documents = collection_storage.normalized_documents(
         _collection(job).documents.order_by("pk").iterator()
     )
     pks = list(documents)
@@ -178,7 +190,7 @@ def _paraphrases(job: Job, clusters: list[list[int]]) -> list[news.Pair]:
 
     recurring = set(_collection(job).boilerplate)
     rows = Document.objects.filter(pk__in=[pk for members in clusters for pk in members])
-    documents = collection_storage.plain_documents(rows)
+    documents = collection_storage.normalized_documents(rows)
     return [
         pair
         for members in clusters

@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from evalsite.core import bulk
 from evalsite.core.admin_pages import (
     admin_page,
     admin_view,
@@ -14,39 +16,62 @@ from evalsite.core.admin_pages import (
     errors_as_messages,
     errors_on,
 )
-from evalsite.core.column_picker import keeps_files, upload_page
+from evalsite.core.column_picker import upload_page
+from evalsite.core.errors import InputError
 from evalsite.core.models import Role
+from evalsite.core.names import clean_name
 from evalsite.corpora.models import Corpus
+from evalsite.jobs import form_jobs
+from evalsite.jobs.models import StoredUpload
 from reduction import collection_storage, generators, models, stages
 from reduction.forms import CollectionForm, MaterialForm, RuleSetForm, TrialForm
+from reduction.mining.news import read_material
 from reduction.rules.ruleset import RuleSet
 
 
 @admin_view(Role.RESEARCHER)
-@keeps_files
 def create(request: HttpRequest) -> HttpResponse:
     form = CollectionForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with errors_on(form):
-            name, feeds = form.cleaned_data["name"], form.cleaned_data["feeds"]
-            material = form.material()
-            return redirect(
-                collection_storage.create_collection(name=name, material=material, feeds=feeds)
-            )
+            bulk.check_free(models.Collection, name := clean_name(form.cleaned_data["name"]))
+            return _submit(request, form, f"Store the collection {name}", name=name)
     return upload_page(request, "New collection", form, "Create", form.picker)
 
 
 @admin_view(Role.RESEARCHER)
-@keeps_files
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(models.Collection, pk=pk)
     form = MaterialForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with errors_on(form):
-            feeds = form.cleaned_data["feeds"]
-            collection_storage.add(collection=collection, material=form.material(), feeds=feeds)
-            return redirect(collection)
+            return _submit(request, form, f"Add to {collection}", collection=pk)
     return upload_page(request, f"Add to {collection}", form, "Add", form.picker)
+
+
+def _submit(request: HttpRequest, form: MaterialForm, title: str, **target: Any) -> HttpResponse:
+    params, uploads = form.job_params() | target, form.cleaned_data["uploads"]
+    return form_jobs.submit(request, store_material, title=title, params=params, uploads=uploads)
+
+
+def store_material(
+    params: dict[str, Any], uploads: list[StoredUpload]
+) -> tuple[models.Collection, str]:
+    material, feeds = [], params["feeds"]
+    for upload, picked in zip(uploads, params["picked"], strict=True):
+        how = (params["columns"], params["header_rows"]) if picked else ()
+        material.extend(read_material(upload, *how))
+    if not material and not feeds:
+        raise InputError("Give at least one file with text in it, or one feed.")
+    if "name" in params:
+        collection = collection_storage.create_collection(
+            name=params["name"], material=material, feeds=feeds
+        )
+    elif found := models.Collection.objects.filter(pk=params["collection"]).first():
+        collection_storage.add(collection=(collection := found), material=material, feeds=feeds)
+    else:
+        raise InputError("The collection has been deleted.")
+    return collection, "Stored."
 
 
 @admin_view(Role.RESEARCHER)

@@ -27,13 +27,15 @@ def crawl(
     feed: str,
     *,
     known: Container[str] = (),
+    failed_before: Container[str] = (),
     allow_private: bool = False,
     limits: Limits | None = None,
     go_on: Callable[[Harvest], bool] = lambda harvest: True,
 ) -> Harvest:
     """The feed's articles, except those whose address is `known`. A dead link stops nothing.
 
-    `go_on` is asked before each article, with the harvest so far.
+    Links that `failed_before` are tried last, so that they do not use up the feed's limits.
+    `go_on` is called before each article, with the harvest so far.
     """
     limits = limits or Limits()
     fetcher = Fetcher(limits, (lambda _: True) if allow_private else is_public)
@@ -43,6 +45,7 @@ def crawl(
         entries = [entry for entry in _entries(fetcher, feed).items() if entry[0] not in known]
     except FetchError as error:
         return Harvest(failures={feed: str(error)})
+    entries.sort(key=lambda entry: entry[0] in failed_before)
     left, cause = len(entries), ""
     for url, title in entries:
         if len(entries) - left >= limits.articles_a_feed or time.monotonic() > deadline:

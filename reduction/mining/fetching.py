@@ -20,6 +20,9 @@ MAX_REDIRECTS = 5
 UNSTATED_PAUSE = 60
 # These grow a thousandfold at most, so one piece of a reply always fits in memory.
 ENCODINGS = ("gzip", "deflate", "identity")
+_STATUS = "The server answered with status {}."
+# The failures after which a link is not tried again. A refusal, such as a 403, may be lifted.
+GONE = (_STATUS.format(404), _STATUS.format(410))
 
 Address = IPv4Address | IPv6Address
 _NAT64 = ip_network("64:ff9b::/96")
@@ -91,7 +94,7 @@ class Fetcher:
         site = _site(reply.url)
         self._next_turn[site] = max(self._next_turn.get(site, 0), time.monotonic() + pause)
         kind = NotNowError if too_many or reply.is_server_error else FetchError
-        raise kind(f"The server answered with status {reply.status_code}.")
+        raise kind(_STATUS.format(reply.status_code))
 
     def _wait_for_turn(self, url: httpx.URL) -> None:
         site = _site(url)

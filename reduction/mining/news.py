@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evalsite.core.errors import InputError
@@ -21,7 +21,7 @@ from evalsite.core.typography import plain
 
 MAX_DOCUMENT_LENGTH = 500_000
 MAX_PAIR_LENGTH = 5_000
-_OPTIONAL = ("title", "cluster", "url")
+_OPTIONAL = ("title", "cluster", "url", "outlet")
 _REFERENCE = re.compile(r"reference\d*")
 
 
@@ -31,6 +31,11 @@ class Document:
     title: str = ""
     cluster: str = ""
     url: str = ""
+    outlet: str = ""
+
+    def normalized(self) -> "Document":
+        """With plain typography, which is what rules are learned from."""
+        return replace(self, text=plain(self.text), title=plain(self.title))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +47,16 @@ class Pair:
     kind: str = "paraphrase"  # Or "title", or "reference".
 
 
+def outlet_key(outlet: str) -> str:
+    """The same for two spellings of one outlet, such as www.example.org and example.org."""
+    return outlet.casefold().removeprefix("www.")
+
+
 def read_material(
-    source: Path | Upload, columns: Columns | None = None, header_rows: int = 1
+    source: Path | Upload,
+    columns: Columns | None = None,
+    header_rows: int = 1,
+    max_rows: int | None = None,
 ) -> Iterator[Document | Pair]:
     """The content of a table, of a text file (one document), or of a folder of either."""
     if isinstance(source, Path) and source.is_dir():
@@ -51,18 +64,22 @@ def read_material(
     elif str(source.name).lower().endswith(".txt"):
         yield from _read_text(source)
     else:
-        yield from _read_table(source, columns, header_rows)
+        yield from _read_table(source, columns, header_rows, max_rows)
 
 
 def _read_table(
-    source: Path | Upload, columns: Columns | None, header_rows: int
+    source: Path | Upload, columns: Columns | None, header_rows: int, max_rows: int | None
 ) -> Iterator[Document | Pair]:
     content = read_bytes(source)
 
     def table(*required: str) -> Table:
-        file = NamedBytes(*content)
         return read_table(
-            file, required=required, optional=_OPTIONAL, columns=columns, header_rows=header_rows
+            NamedBytes(*content),
+            required=required,
+            optional=_OPTIONAL,
+            columns=columns,
+            header_rows=header_rows,
+            max_rows=max_rows,
         )
 
     if columns and (columns.get("sentence") or columns.get("reference")):
@@ -103,14 +120,13 @@ def _read_text(source: Path | Upload) -> Iterator[Document]:
             f"{name} is past the limit of {MAX_DOCUMENT_LENGTH:,} characters for one document. "
             "Give each article a file of its own, or a row in a table with the column text."
         )
-    yield Document(plain(text))
+    yield Document(text)
 
 
 def _documents(table: Table) -> Iterator[Document]:
     for row in table.rows:
-        if row["text"]:
-            title, cluster, url = (row.get(column, "") for column in _OPTIONAL)
-            yield Document(plain(row["text"]), plain(title), cluster, url)
+        if row["text"].strip():
+            yield Document(row["text"], *(row.get(column, "").strip() for column in _OPTIONAL))
 
 
 def _pairs(table: Table) -> Iterator[Pair]:

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from reduction.mining.cleaning import fingerprint, sentences, words
 from reduction.mining.news import Document, Pair
+from reduction.mining.stems import FUNCTION_WORDS, stem
 
 CENTRE, WIDTH = 0.5, 0.3
 THRESHOLD = 0.5
@@ -22,30 +23,11 @@ MIN_SHARE_OF_TITLE = 0.5
 MIN_TITLE_WORDS = 3
 _BLOCK = 256
 
-FUNCTION_WORDS = frozenset(
-    word
-    for group in (
-        "a an the this that these those some any its his her their our my your s t",
-        "i you he she it we they him them us who which what there",
-        "am is are was were be been being has have had do does did will would",
-        "of in on at to for from by with as into over about after and or but",
-    )
-    for word in group.split()
-)
-
 
 def gaussian(links: ArrayLike, first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
     """Equation 2, for sentences of `first` and `second` words with so many exclusive links."""
     overlap = np.square(links) / np.multiply(first, second)
     return np.exp(-((overlap - CENTRE) ** 2) / (2 * WIDTH**2))
-
-
-def stem(word: str) -> str:
-    """Enough of a word to recognise its other forms, as a headline has them."""
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending)[:5]
-    return word[:5]
 
 
 def content_stems(text: str) -> set[str]:

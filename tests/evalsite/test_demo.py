@@ -38,6 +38,9 @@ def test_the_demo_runs_from_a_wheel_and_a_second_run_duplicates_nothing(tmp_path
         assert list(first)[:4] == ["Admin", "Login", "Password", "Annotator's link"]
         made = csv.DictReader(io.StringIO(site.run("outputs", "Demo pairs")))
         assert sum(row["system"] == "rewrite" and bool(row["output"]) for row in made) >= 27
+        assert first["Who says what"].endswith("/events/")
+        shared = list(csv.DictReader(io.StringIO(site.run("outputs", "Demo articles"))))
+        assert any(row["outlet3"] and "ran aground" in row["output"] for row in shared)
         assert "</del>" in Rater(first["Reduction link"]).page
         scores = site.run("export", "Demo intersections, simulated")
         assert all("imulated" in row["caveats"] for row in csv.DictReader(io.StringIO(scores)))

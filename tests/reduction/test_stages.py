@@ -11,6 +11,7 @@ from generation import generate_job
 from reduction import collection_storage, models, pipeline, stages
 from reduction.mining import crawl
 from reduction.mining.cases import find_examples
+from reduction.mining.news import Document
 from reduction.models import Collection
 from reduction.rules.ruleset import RuleSet
 from tests.support.news_site import ARTICLE, news_site, rss
@@ -131,6 +132,27 @@ def test_crawling_stores_each_article_once_and_lists_the_failures(
     assert collection.documents.count() == documents
     assert ("404" if private else "private address") in first.failures.get().reason
     assert site.requested.count("/dead") == documents
+
+
+def test_a_link_that_was_refused_is_crawled_again(work, settings):
+    settings.CRAWL_PRIVATE = True
+    with news_site(pages := {"/feed": rss("/a"), "/a": 403}) as site:
+        collection = collection_storage.create_collection(name="Feeds", feeds=[f"{site.url}/feed"])
+        for count in (0, 1):
+            stages.start(collection=collection, stage="crawl", onward=False)
+            work()
+            assert collection.documents.count() == count
+            pages["/a"] = ARTICLE
+
+
+def test_a_collection_never_shows_an_earlier_rule_sets_counts(collection, work, admin_client):
+    for material in ((), [Document("One more article stands here alone.")]):
+        collection_storage.add(collection=collection, material=material)
+        stages.start(collection=collection, stage="clusters")
+        work()
+    collection.rule_sets.first().delete()
+    funnel = admin_client.get(collection.get_absolute_url()).context["funnel"]
+    assert funnel["documents"] == 37 and "rules" not in funnel
 
 
 def test_a_cancelled_crawl_stops_and_keeps_what_it_fetched(work, settings, monkeypatch):

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandParser
-from django.urls import reverse
 
 from evalsite import demo
 from evalsite.core.errors import InputError
@@ -12,11 +11,10 @@ from evalsite.core.progress import notice
 from evalsite.core.scoping import within
 from evalsite.management.commands import serve
 from evalsite.server.address import absolute
-from evalsite.studies.models import Batch
 
 
 class Command(serve.Command):
-    help = "Serve, with a researcher's login, made-up pairs and open batches."
+    help = "Serve, with a researcher's login, made-up pairs and articles, and open batches."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -27,22 +25,21 @@ class Command(serve.Command):
     def started(self, **options: Any) -> None:
         login = {"Admin": absolute("/admin/"), "Login": demo.LOGIN, "Password": demo.password()}
         self._show(login)
-        self.say("The site is up, and a link follows for each batch. Ctrl-C stops everything.")
-        with notice(settings.HOME, "Opening the demo's batches"):
-            for label, open_batch in demo.batches(simulate=options["simulate"]):
-                self._open(label, open_batch)
+        self.say(
+            "The site is up, and links follow as their pages get ready. Ctrl-C stops everything."
+        )
+        with notice(settings.HOME, "Preparing the demo"):
+            for label, prepare in demo.links(simulate=options["simulate"]):
+                self._open(label, prepare)
         self.say("Ready.")
 
-    def _open(self, label: str, open_batch: Callable[[], Batch]) -> None:
-        """One batch that cannot be made does not hold up the others."""
+    def _open(self, label: str, prepare: Callable[[], str]) -> None:
+        """One part that cannot be made does not hold up the others."""
         try:
             with within(first_project()):
-                batch = open_batch()
+                self._show({label: prepare()})
         except InputError as error:
-            self.say(f"One of the demo's batches could not be opened. {error}")
-        else:
-            results = absolute(reverse("results:batch", args=[batch.pk]))
-            self._show({label: results if batch.simulated else batch.recruitment.link})
+            self.say(f"A part of the demo could not be prepared. {error}")
 
     def _show(self, lines: dict[str, str]) -> None:
         for label, value in lines.items():
