@@ -13,7 +13,6 @@ from django.shortcuts import get_object_or_404, render
 
 from evalsite.core.admin_pages import admin_page, admin_view, attachment, errors_on
 from evalsite.core.errors import InputError
-from evalsite.core.forms import SeveralFiles
 from evalsite.core.models import Role
 from evalsite.core.tables import read_text
 from evalsite.corpora.models import Corpus
@@ -21,7 +20,8 @@ from evalsite.corpora.outputs import output_records
 from evalsite.dashboard.growth import earlier_batch, follow_up_of
 from evalsite.dashboard.idempotency import open_once, submit_launch
 from evalsite.dashboard.launch_estimate import Trial, trial
-from evalsite.dashboard.launch_form import LaunchForm, values_of
+from evalsite.dashboard.launch_form import LaunchForm, filled_in
+from evalsite.jobs.uploads import UploadField
 from evalsite.protocol.study_file import StudyFile, parse_study
 from evalsite.recruiting import batch_setup, study_files
 from evalsite.recruiting.budget import budget
@@ -36,9 +36,9 @@ TOML = "application/toml; charset=utf-8"
 
 
 class UploadForm(forms.Form):
-    study = forms.Field(
+    study = UploadField(
+        several=True,
         label="The study file",
-        widget=SeveralFiles,
         help_text="Select it together with the files that it names, except the outputs: those "
         "always come from this corpus.",
     )
@@ -58,8 +58,6 @@ class UploadForm(forms.Form):
         ]
         if len(studies) != 1:
             raise InputError("Choose one study file, whose name ends in .toml.")
-        for file in files.values():
-            file.seek(0)
         return parse_study(*studies[0], find)
 
 
@@ -69,14 +67,17 @@ def launch(request: HttpRequest, pk: int) -> HttpResponseBase:
     reading = "read" in request.POST
     upload = UploadForm(request.POST, request.FILES) if reading else UploadForm()
     if request.POST and not reading:
-        form = LaunchForm(corpus, request.POST, request.FILES)
+        data = request.POST.copy()
+        if previewed := data.get("preview"):  # The button beside one of the questionnaires.
+            data["questionnaire"], data["baseline"], data["measure"] = previewed, "", ""
+        form = LaunchForm(corpus, data, request.FILES)
     else:  # Bound to its defaults, the form opens with an estimate.
         values = {field.name: field.value() for field in LaunchForm(corpus)}
         if earlier := earlier_batch(request):
-            values |= values_of(follow_up_of(earlier, corpus), corpus)
+            values |= filled_in(follow_up_of(earlier, corpus), corpus)
         if upload.is_valid():
             with errors_on(upload):
-                values |= values_of(upload.read(), corpus)
+                values |= filled_in(upload.read(), corpus)
         form = LaunchForm(corpus, values)
     estimate = None
     if form.is_valid():
@@ -119,17 +120,8 @@ def open_study(params: dict[str, Any], uploads: object) -> tuple[Batch, str]:
 
 def _estimate(form: LaunchForm, tried: Trial, recruitment: Recruitment) -> dict[str, Any]:
     drafted = tried.draft
-    batch, pilot = drafted.batch, form.cleaned_data["earlier_pilot"]
-    costs = budget(batch, recruitment)
-    difference = power_analysis.detectable_difference(
-        questionnaire=batch.questionnaire,
-        sources=batch.source_count,
-        raters=batch.raters,
-        annotators=costs.people,
-        systems=len(batch.systems),
-        pilot=pilot,
-    )
-    return {
+    batch, costs = drafted.batch, budget(drafted.batch, recruitment)
+    sizes = {
         "batch": batch,
         "budget": costs,
         "worst": costs.total + costs.people * costs.reward * batch.rules.reoffers,
@@ -137,6 +129,23 @@ def _estimate(form: LaunchForm, tried: Trial, recruitment: Recruitment) -> dict[
         "smallest": batch.share if tried.tried else min(map(len, drafted.packets), default=0),
         "unrated": round(sum(map(len, batch.empty.values())) * tried.scale),
         "tried": tried.tried,
+    }
+    # The forecast assumes that every system is rated on every source, each on its own.
+    if batch.budget or batch.document:
+        return sizes
+    return sizes | {"power": _power(batch, costs.people, form.cleaned_data["earlier_pilot"])}
+
+
+def _power(batch: Batch, people: int, pilot: Batch | None) -> dict[str, Any]:
+    difference = power_analysis.detectable_difference(
+        questionnaire=batch.questionnaire,
+        sources=batch.source_count,
+        raters=batch.raters,
+        annotators=people,
+        systems=len(batch.systems),
+        pilot=pilot,
+    )
+    return {
         "difference": difference,
         "foreseeable": power_analysis.can_forecast(pilot, batch.questionnaire),
         "measure": power_analysis.measure_label(batch.questionnaire),

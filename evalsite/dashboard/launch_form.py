@@ -1,10 +1,9 @@
 """The one form that decides a batch."""
 
 import json
-import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.validators import URLValidator
@@ -12,21 +11,31 @@ from django.utils.text import capfirst
 
 from evalsite.core.errors import InputError
 from evalsite.core.names import NAME_LENGTH
-from evalsite.core.tables import NamedBytes
-from evalsite.core.validation import Fault, within
+from evalsite.core.tables import NamedBytes, column_key
+from evalsite.core.validation import Fault, parse_toml, within
 from evalsite.core.wording import amount
 from evalsite.corpora.files import SENTENCE_COLUMNS
 from evalsite.corpora.models import Corpus
 from evalsite.corpora.outputs import systems_of
+from evalsite.dashboard.launch_choices import FORMAT_LABELS, CorpusSample, Offer
 from evalsite.dashboard.reviewers import StatementsForm
 from evalsite.jobs import uploads
+from evalsite.protocol.columns import VIEW
 from evalsite.protocol.library import usual_name
 from evalsite.protocol.people import Statements
 from evalsite.protocol.plan import INTERVALS, MEANS
-from evalsite.protocol.questionnaire import MAX_RATERS
+from evalsite.protocol.questionnaire import MAX_RATERS, Questionnaire
 from evalsite.protocol.rules import Rules
-from evalsite.protocol.study_file import Analysis, Recruiting, StudyFile, gold_table, to_toml
+from evalsite.protocol.study_file import (
+    MAX_JUDGMENTS,
+    Analysis,
+    Recruiting,
+    StudyFile,
+    gold_table,
+    to_toml,
+)
 from evalsite.recruiting import study_files
+from evalsite.recruiting.budget import CENT
 from evalsite.recruiting.models import Recruitment
 from evalsite.studies import questionnaires
 from evalsite.studies.annotation import languages
@@ -35,8 +44,9 @@ from evalsite.studies.launch import gold
 from evalsite.studies.models import Batch
 
 SECTIONS = {
-    "What is rated": "name systems sample questionnaire own_questionnaire show baseline language "
-    "raters items_a_person experts pilot",
+    "What is rated": "name systems questionnaire own_questionnaire baseline ranked best_worst show "
+    "formats document language",
+    "How much": "sample judgments total_pay raters items_a_person experts pilot",
     "Recruitment and pay": "way participant_parameter submission_parameter return_url "
     "seconds_an_item currency hourly_pay reservation consent",
     "Quality rules": "practice qualification_items qualification_accuracy screen_outs gold_every "
@@ -45,8 +55,9 @@ SECTIONS = {
     "Buttons and notices": "words",
     "Earlier batches": "follows keep_out",
     "What reviewers ask": "ethics recruited reward about",
-    "Analysis plan": "mean drop_outlier oracle intervals earlier_pilot seed",
+    "Analysis plan": "measure mean drop_outlier oracle intervals earlier_pilot seed",
 }
+UNFOLDED_SECTIONS = 3
 # The study file's keys that are fields here, by the table in which they stand.
 KEYS = {
     "rules": list(asdict(Rules())),
@@ -57,15 +68,41 @@ KEYS = {
 TOP_KEYS = (
     *("name", "systems", "baseline", "sample", "raters", "items_a_person", "seed", "pilot"),
     *("language", "consent", "words", "experts", "follows", "keep_out", "about"),
+    *("show", "document", "judgments", "total_pay"),
 )
 # The choice of the questionnaire that an uploaded study file spells out. No name has a space.
 FROM_THE_FILE = "from the study file"
+# The built-in questionnaire whose question, of the same name, these fields change.
+RANKING, RANKING_FIELDS = "ranking", ("ranked", "best_worst")
 ABOUT = """when = "after"
 
 [questions.native]
 text = "Is English your first language?"
 answers = ["Yes", "No"]"""
 PARAMETER = r"^[A-Za-z][\w-]{0,49}$"
+
+
+class Group(NamedTuple):
+    """The fields that one name in SECTIONS stands for."""
+
+    name: str
+    fields: list[forms.BoundField]
+    hidden: bool
+
+
+class Section(NamedTuple):
+    title: str
+    groups: list[Group]
+    hidden: bool
+    unfolded: bool
+
+
+def _pairs(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def _format_field(column: str) -> str:
+    return f"format_{column_key(column)}"
 
 
 def _count(label: str, low: int, high: int, hint: str = "", **options: Any) -> forms.IntegerField:
@@ -93,8 +130,7 @@ class LaunchForm(StatementsForm):
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one. Only systems with outputs are listed."},
     )
-    sample = _count("Sources to sample", 1, 10**7, "Empty for all.", required=False)
-    questionnaire = forms.ChoiceField(help_text="Write your own under Questionnaires.")
+    questionnaire = forms.ChoiceField()
     own_questionnaire = forms.CharField(required=False, widget=forms.HiddenInput)
     show = forms.MultipleChoiceField(
         label="Columns to show above the output",
@@ -103,25 +139,62 @@ class LaunchForm(StatementsForm):
         help_text="With none ticked, the questionnaire decides.",
     )
     baseline = forms.ChoiceField(
-        required=False, help_text="For a preference: the other systems then meet only this one."
+        required=False, help_text="With one, the other systems meet only this one."
+    )
+    ranked = forms.TypedChoiceField(
+        label="Outputs on one screen",
+        choices=[("", "Up to 4"), *((n, f"Up to {n}") for n in (3, 5, 6))],
+        coerce=int,
+        required=False,
+    )
+    best_worst = _flag("Ask only for the best and the worst")
+    document = forms.ChoiceField(
+        label="Column that names each source's document",
+        required=False,
+        help_text="One person then rates a system's segments of a document in their order, and "
+        "sees the neighbouring ones.",
     )
     language = forms.CharField(
         required=False,
-        help_text="The texts' language, such as en, ar or zh-Hant. It sets the pages' direction.",
+        help_text="The annotators' language, such as en, de or ar. It sets the pages' direction, "
+        "and translates Evalsite's own words where it has them.",
     )
-    raters = _count("Judgments per item", 1, MAX_RATERS)
-    items_a_person = _count(
-        "Items per person, at most",
+    sample = _count(
+        "Sources to sample",
         1,
         10**7,
-        "Empty for no limit. With one, everybody gets an equal packet. For a paid crowd, about 60 "
-        "make a session of 20 minutes.",
+        "Every output of those is rated. With this and the budgets empty, all sources are.",
+        required=False,
+    )
+    judgments = _count(
+        "A budget in judgments",
+        1,
+        MAX_JUDGMENTS,
+        "They are spread over as many sources as possible, which gives narrower intervals than a "
+        "sample of the same cost.",
+        required=False,
+    )
+    total_pay = forms.DecimalField(
+        label="A budget in money",
+        min_value=CENT,
+        max_digits=9,
+        decimal_places=2,
+        required=False,
+        help_text="It buys as many judgments as it can, at the hourly pay below. A platform's fee, "
+        "and pay for work that replaces an excluded person's, come on top.",
+    )
+    raters = _count("Judgments per item", 1, MAX_RATERS, required=False)
+    items_a_person = _count(
+        "Items in a packet, at most",
+        1,
+        10**7,
+        "A packet is one person's sitting. Empty for about 15 minutes of work.",
         required=False,
     )
     experts = _flag(
         "Named experts each rate everything",
-        "As many people as judgments per item, by personal invitation. They see both sentences of "
-        "a pair, far apart, and can come back to change their answers.",
+        "As many people as judgments per item, by personal invitation. They can come back "
+        "to change their answers.",
     )
     pilot = _flag("This is a pilot", "It then helps to choose the size of a later batch.")
 
@@ -151,8 +224,8 @@ class LaunchForm(StatementsForm):
         "Minutes of silence until work goes to the next person",
         1,
         10**5,
-        "A batch with packets ignores this, and waits 10 minutes. On a platform, the wait is at "
-        "least the time that Prolific would allow for the whole study.",
+        "On a platform, the wait is at least the time that Prolific would allow for the whole "
+        "study.",
     )
     consent = forms.CharField(
         label="Consent text",
@@ -169,7 +242,7 @@ class LaunchForm(StatementsForm):
         "Budget for so many people failing the test",
         1,
         10**7,
-        "They are paid for the time of the test. Empty for a quarter of the places.",
+        "They are paid for the time of the test. Empty for one a place, and at least 10.",
         required=False,
     )
     gold_every = _count("One gold item in every … pages", 0, 1000, "0 for no gold items.")
@@ -214,7 +287,7 @@ class LaunchForm(StatementsForm):
         help_text="They are reported only as totals, with no group under five.",
     )
 
-    mean = forms.ChoiceField(label="Mean over the two premises", choices=[(m, m) for m in MEANS])
+    mean = forms.ChoiceField(label="Mean over a source's views", choices=[(m, m) for m in MEANS])
     drop_outlier = _flag("Drop each group's largest outlier")
     oracle = forms.MultipleChoiceField(
         label="Oracle combination of", required=False, widget=forms.CheckboxSelectMultiple
@@ -225,6 +298,7 @@ class LaunchForm(StatementsForm):
         empty_value=INTERVALS[0],
         help_text="Plain percentiles are too narrow near the end of a scale.",
     )
+    measure = forms.ChoiceField(label="The measure that ranks the systems", required=False)
     earlier_pilot = forms.ModelChoiceField(
         Batch.objects.filter(pilot=True),
         label="Take the variance from the pilot",
@@ -240,29 +314,136 @@ class LaunchForm(StatementsForm):
         initial["earlier_pilot"] = pilots.filter(wording__name=initial["questionnaire"]).first()
         self.checks_read = ""
         super().__init__(data, files, initial=initial)
-        names = questionnaires.questionnaire_names() + (
-            [FROM_THE_FILE] if self["own_questionnaire"].data else []
-        )
-        columns = [*SENTENCE_COLUMNS[corpus.sentences], *corpus.columns]
-        earlier = [(name, name) for name in Batch.objects.values_list("name", flat=True)]
+        self._sample = CorpusSample(corpus)
+        self._asked = self._chosen_questionnaire()
+        self._formats = self._sample.formats(self._asked) if self._asked else {}
+        self._set_choices(systems)
+        self._add_format_fields()
+        if self._asked:
+            self.fields["raters"].help_text = (
+                "Empty lets the budget decide: most items then get one, and some a second."
+                if self["judgments"].value() or self["total_pay"].value()
+                else f"Empty for the questionnaire's {self._asked.raters}."
+            )
+
+    def _chosen_questionnaire(self) -> Questionnaire | None:
+        """Other fields depend on it, so it is needed before the form is validated."""
+        try:
+            study = StudyFile.read(self._screen_keys())
+            asked = study_files.questionnaire_of(study, self.corpus.sentences)
+        except InputError:
+            return None
+        return self._sample.fit(asked)
+
+    def _screen_keys(self) -> dict[str, Any]:
+        keys = {"name": "", "corpus": self.corpus.name, "show": self["show"].value() or ()}
+        return keys | {"questionnaire": self._questionnaire()}
+
+    def _questionnaire(self) -> Any:
+        """One of the admin's is spelled out, so that the study file works anywhere."""
+        name = self["questionnaire"].value() or usual_name(self.corpus.sentences)
+        if name == FROM_THE_FILE:
+            with within("The study file's questionnaire"):
+                return parse_toml(self["own_questionnaire"].value() or "")
+        if name in questionnaires.own_names():
+            return questionnaires.written(name)
+        keys: dict[str, Any] = {"best_worst": True} if self["best_worst"].value() else {}
+        if str(size := self["ranked"].value()) in ("3", "5", "6"):
+            keys["outputs"] = int(size)
+        if name == RANKING and keys:
+            return {"based_on": name, "questions": {RANKING: keys}}
+        return name
+
+    def _set_choices(self, systems: dict[str, int]) -> None:
+        names = questionnaires.questionnaire_names()
+        names += [FROM_THE_FILE] if self["own_questionnaire"].value() else []
+        earlier = _pairs(Batch.objects.values_list("name", flat=True))
+        measures = {m.name: m.title for m in self._asked.all_measures} if self._asked else {}
+        if (chosen := self["measure"].value()) and chosen not in measures:
+            measures[chosen] = chosen  # The draft says why it does not fit.
         choices = {
             "follows": [("", "No earlier batch"), *earlier],
             "keep_out": earlier,
-            "show": [(column, column) for column in columns],
+            "show": _pairs([*SENTENCE_COLUMNS[self.corpus.sentences], *self.corpus.columns]),
+            "document": [("", "None"), *_pairs(self.corpus.columns)],
             "systems": [(name, f"{name} ({amount(n, 'source')})") for name, n in systems.items()],
-            "oracle": [(name, name) for name in systems],
-            "baseline": [("", "None"), *((name, name) for name in systems)],
-            "questionnaire": [(name, name) for name in names],
+            "oracle": _pairs(systems),
+            "baseline": [("", "None"), *_pairs(systems)],
+            "questionnaire": _pairs(names),
+            "measure": [("", "The questionnaire's first"), *measures.items()],
         }
         for name, offered in choices.items():
             self.fields[name].choices = offered  # type: ignore[attr-defined]
-        if not earlier:
-            self.fields["keep_out"].widget = forms.MultipleHiddenInput()
-        if not corpus.columns:
-            self.fields["show"].widget = forms.MultipleHiddenInput()
 
-    def sections(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
-        return ((title, [self[n] for n in names.split()]) for title, names in SECTIONS.items())
+    def _add_format_fields(self) -> None:
+        for column, usual in self._formats.items():
+            seems = self._asked and usual != self._asked.format_of(column)
+            first = FORMAT_LABELS[usual] + (", as the texts seem to be" if seems else "")
+            others = [(key, label) for key, label in FORMAT_LABELS.items() if key != usual]
+            field = forms.ChoiceField(label=f"Show {column} as", required=False)
+            own = usual if self.data.get(_format_field(column)) == usual else ""
+            field.choices = [(own, first), *others]
+            self.fields[_format_field(column)] = field
+
+    def offers(self) -> dict[str, Any]:
+        """The questionnaires to choose from. The chosen one is listed even if it does not fit."""
+        offers = list(self._sample.offers())
+        if self["own_questionnaire"].value():
+            offers.append(Offer(FROM_THE_FILE, "As the study file spells it out."))
+        chosen = self["questionnaire"].value()
+        fitting = [offer for offer in offers if offer.fits or offer.name == chosen]
+        return {"fitting": fitting, "unfit": [o.name for o in offers if o not in fitting]}
+
+    def sections(self) -> Iterator[Section]:
+        idle = self._idle_fields()
+        for place, (title, names) in enumerate(SECTIONS.items()):
+            groups = [self._group(name, name in idle) for name in names.split()]
+            errors = any(field.errors for group in groups for field in group.fields)
+            hidden = all(group.hidden for group in groups)
+            yield Section(title, groups, hidden, place < UNFOLDED_SECTIONS or errors)
+
+    def _group(self, name: str, idle: bool) -> Group:
+        """What does not apply is hidden, unless it has an error or a value that would count."""
+        if name == "formats":
+            fields = [self[_format_field(column)] for column in self._formats]
+            return Group(name, fields, not fields)
+        field = self[name]
+        counts = idle and name not in RANKING_FIELDS
+        changed = counts and field.field.has_changed(field.initial, field.data)
+        return Group(name, [field], idle and not changed and not field.errors)
+
+    def _idle_fields(self) -> set[str]:
+        """Those that the other choices leave without effect."""
+
+        def said(*names: str) -> bool:
+            return any(self[name].value() not in (None, "", False, "0", []) for name in names)
+
+        asked, way = self._asked, self["way"].value()
+        earlier = len(self.fields["keep_out"].choices) > 0  # type: ignore[attr-defined]
+        applies = {
+            "baseline": asked and asked.pairwise,
+            " ".join(RANKING_FIELDS): self["questionnaire"].value() == RANKING
+            and RANKING not in questionnaires.own_names(),
+            "show": self.corpus.columns,
+            "document": self.corpus.columns and not (asked and asked.views),
+            "sample": not said("judgments", "total_pay"),
+            "judgments": not said("sample", "total_pay", "experts"),
+            "total_pay": not said("sample", "judgments", "experts"),
+            "experts": not said("judgments", "total_pay", "items_a_person"),
+            "items_a_person way reservation": not said("experts"),
+            "participant_parameter submission_parameter return_url": way == "platform",
+            "qualification_accuracy screen_outs": said("qualification_items", "checks"),
+            "gold_misses gold_accuracy": said("gold_every"),
+            "reoffers": said("gold_every", "exclude_fast", "exclude_constant"),
+            "follows": earlier,
+            "keep_out": earlier and (way != "open" or said("experts")),
+            "measure": asked and len(asked.all_measures) > 1,
+            "mean": asked and asked.compares_views,
+            "drop_outlier": not (asked and asked.comparative),
+            "oracle": not (asked and asked.comparative) and self._sample.systems > 1,
+            "earlier_pilot": Batch.objects.filter(pilot=True).exists(),
+        }
+        return {name for names, does in applies.items() if not does for name in names.split()}
 
     def clean_language(self) -> str:
         return _valid(languages.clean, self.cleaned_data["language"] or "en")
@@ -273,7 +454,7 @@ class LaunchForm(StatementsForm):
     def clean_about(self) -> dict[str, Any]:
         def parse(text: str) -> dict[str, Any]:
             with within("This"):
-                return tomllib.loads(text)
+                return parse_toml(text)
 
         return _valid(parse, self.cleaned_data["about"])
 
@@ -284,13 +465,7 @@ class LaunchForm(StatementsForm):
         """Leaves in `study` all that the form says."""
         data = self.cleaned_data
         try:
-            written: dict[str, Any] = {
-                "name": "",
-                "corpus": self.corpus.name,
-                "questionnaire": questionnaires.showing(
-                    self._questionnaire(), data.get("show", ())
-                ),
-            }
+            written = self._screen_keys() | {"formats": self._chosen_formats()}
             written["gold"] = self._gold(StudyFile.read(written))
             if not self.errors:
                 tables = {table: {key: data[key] for key in keys} for table, keys in KEYS.items()}
@@ -304,17 +479,15 @@ class LaunchForm(StatementsForm):
         path = error.path if isinstance(error, Fault) else []
         path = path[1:] if len(path) == 2 and path[0] in KEYS else path
         if isinstance(error, Fault) and len(path) == 1 and path[0] in self.fields:
-            self.add_error(path[0], capfirst(error.cause))
+            # An error of `show` begins with a column's name.
+            self.add_error(path[0], error.cause if path == ["show"] else capfirst(error.cause))
         else:
             self.add_error(None, str(error))
 
-    def _questionnaire(self) -> Any:
-        """One of the admin's is spelled out, so that the study file works anywhere."""
-        name = self.cleaned_data.get("questionnaire", usual_name(self.corpus.sentences))
-        if name == FROM_THE_FILE:
-            with within("The study file's questionnaire"):
-                return tomllib.loads(self.cleaned_data.get("own_questionnaire", ""))
-        return questionnaires.written(name) if name in questionnaires.own_names() else name
+    def _chosen_formats(self) -> dict[str, str]:
+        """Those that differ from the questionnaire's."""
+        chosen = {c: self.cleaned_data.get(_format_field(c)) or f for c, f in self._formats.items()}
+        return {c: f for c, f in chosen.items() if self._asked and f != self._asked.format_of(c)}
 
     def _gold(self, study: StudyFile) -> list[Any]:
         if not (file := self.cleaned_data.get("checks")):
@@ -332,8 +505,17 @@ class LaunchForm(StatementsForm):
         return table.rows
 
 
+def filled_in(study: StudyFile, corpus: Corpus) -> dict[str, Any]:
+    """As `values_of`, with formats: a study file's are as it says, and none is proposed."""
+    formats = study_files.questionnaire_of(study, corpus.sentences).formats
+    columns = ["output", VIEW, *SENTENCE_COLUMNS[corpus.sentences], *corpus.columns]
+    chosen = dict.fromkeys(columns, "text") | formats
+    return values_of(study, corpus) | {_format_field(c): form for c, form in chosen.items()}
+
+
 def values_of(study: StudyFile, corpus: Corpus) -> dict[str, Any]:
     """The form's values that say what a study file says."""
+    spelled = {column_key(c): c for c in (*SENTENCE_COLUMNS[corpus.sentences], *corpus.columns)}
     values = {key: getattr(study, key) for key in TOP_KEYS}
     values |= asdict(study.rules) | dict(study.recruitment) | dict(study.plan)
     values |= {
@@ -342,7 +524,8 @@ def values_of(study: StudyFile, corpus: Corpus) -> dict[str, Any]:
         "keep_out": list(study.keep_out),
         "about": to_toml(study.about),
         **dict(study.statements),
-        "raters": study.raters or study_files.questionnaire_of(study, corpus.sentences).raters,
+        "show": [spelled.get(column_key(column), column) for column in study.show],
+        "document": spelled.get(column_key(study.document), study.document),
         "words": to_toml(study.words) if study.words else TEMPLATE,
         "questionnaire": study.questionnaire or usual_name(corpus.sentences),
     }

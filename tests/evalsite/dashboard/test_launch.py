@@ -45,7 +45,7 @@ def test_the_form_costs_and_previews_a_batch_without_launching_it(send):
     # 2 minutes and 10 × 20 seconds each, rounded up, at £9 an hour.
     budget = estimate["budget"]
     assert (budget.people, budget.minutes, budget.total) == (12, 6, Decimal("10.80"))
-    assert estimate["difference"] > 0
+    assert estimate["power"]["difference"] > 0
     assert "of pair" in send("preview").text
     assert not Batch.objects.exists()
 
@@ -93,7 +93,7 @@ def test_a_double_tap_launches_copies_and_invites_once(send, admin_client):
             assert (
                 admin_client.post(f"/admin/batches/{batch.pk}/{action}/", data).status_code == 302
             )
-    assert (Batch.objects.count(), batch.invitations.count()) == (2, 2)
+    assert (Batch.objects.count(), batch.invitations.count()) == (2, 1)
 
 
 def test_closing_asks_first_and_says_whom_it_stops(admin_client):
@@ -187,7 +187,8 @@ def test_the_editor_starts_from_any_built_in_and_changes_nothing_of_it(admin_cli
         options = getattr(question, "labels", question.buttons)
         assert all(option.label in text and option.hint in text for option in options)
         assert all(anchor in text for anchor in getattr(question, "anchors", ()))
-    assert find_questionnaire("style") == builtins()[name].changed(name="style", based_on=name)
+    own = builtins()[name].changed(name="style", based_on=name, description="")
+    assert find_questionnaire("style") == own
 
 
 @pytest.mark.parametrize("name", ["direct-assessment", "style"])
@@ -241,14 +242,20 @@ def test_a_chosen_gold_file_is_kept_through_an_error_and_its_items_are_counted(s
     refused = send("launch", checks=upload(GOLD), gold_every=1)
     assert "Read 3 items from file.csv: 2 for gold, 1 for practice." in refused.text
     assert "Read 3" not in resend(send, refused, "estimate", checks_stored=[]).text
-    resend(send, refused, "launch", gold_every=4)
+    resend(send, refused, "launch", gold_every=4, gold_misses=2)
     assert Batch.objects.get().checks == {"gold": 2, "practice": 1, "qualification": 0}
 
 
 def test_the_form_downloads_a_study_file_that_fills_it_in_again(send, admin_client, tmp_path):
     write_questionnaire(admin_client, "based_on = 'intersection'\ntitle = 'Mine'")
     changes = {"questionnaire": "style", "way": "prolific", "hourly_pay": "9.50", "sample": 4}
-    changes |= {"oracle": ["alpha", "beta"], "gold_every": 3, "words": 'next = "On"', "pilot": "on"}
+    changes |= {
+        "oracle": ["alpha", "beta"],
+        "gold_every": 3,
+        "gold_misses": 2,
+        "words": 'next = "On"',
+        "pilot": "on",
+    }
     file = send("download", checks=upload(GOLD), **changes).content
     CustomQuestionnaire.objects.get().delete()
     resend(send, send("read", study=upload(file, "study.toml")), "launch")
@@ -274,9 +281,8 @@ def test_a_study_file_has_a_key_for_every_field_of_the_form():
         "questionnaire",
         "checks",
     }
-    # The pilot only informs the estimate, `show` is the questionnaire's, and the others carry
-    # what was uploaded.
-    others = {"earlier_pilot", "show", "own_questionnaire"}
+    # The pilot only informs the estimate, and the others make the key `questionnaire`.
+    others = {"earlier_pilot", "own_questionnaire", "ranked", "best_worst"}
     assert set(LaunchForm.base_fields) == keys | others
 
 
