@@ -3,15 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import wraps
 from itertools import islice
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
 
-from evalsite.core import heap
-from evalsite.core.admin_pages import View, admin_page
+from evalsite.core.admin_pages import admin_page
 from evalsite.core.errors import InputError
 from evalsite.core.tables import (
     Columns,
@@ -121,7 +119,16 @@ class Picker:
                 table = self._read()
             self.table = table if len(table.columns) <= MAX_COLUMNS else None
 
-    def _read(self, paths: Sequence[str] = ()) -> Table:
+    def _read(self) -> Table:
+        """What the first row's JSON objects hold is offered as columns too."""
+        table = self._read_with(())
+        found = (path for column, cell in table.rows[0].items() for path in paths_in(column, cell))
+        if paths := list(islice(found, MAX_PATHS)):
+            with suppress(InputError):  # A later row may hold no JSON there.
+                return self._read_with(paths)
+        return table
+
+    def _read_with(self, paths: Sequence[str]) -> Table:
         return read_table(
             self.file(),
             required=(),
@@ -160,35 +167,12 @@ class ColumnPicker(Picker):
         needed = self.wanted.required
         return {role: self.one(role, required=role in needed) for role in self.wanted.optional}
 
-    def _read(self, paths: Sequence[str] = ()) -> Table:
-        """What the first row's JSON holds is offered as columns too."""
-        table = super()._read()
-        found = (path for column, cell in table.rows[0].items() for path in paths_in(column, cell))
-        if paths := list(islice(found, MAX_PATHS)):
-            with suppress(InputError):  # A later row may hold no JSON there.
-                return super()._read(paths)
-        return table
-
 
 def upload_page(
     request: HttpRequest, title: str, form: forms.Form, submit: str, picker: Picker | None
 ) -> HttpResponse:
     context = {"form": form, "submit": submit, "picker": picker and picker.context()}
     return admin_page(request, "admin/upload.html", title, **context)
-
-
-def keeps_files(view: View) -> View:
-    """A form with data-keeps-files is sent by a script, which must follow a redirect itself."""
-
-    @wraps(view)
-    def wrapped(request: HttpRequest, **keys: Any) -> HttpResponse:
-        with heap.large():  # The file is read here.
-            response = view(request, **keys)
-        if response.status_code == 302 and "X-Keeps-Files" in request.headers:
-            response.status_code = 204
-        return response
-
-    return wrapped
 
 
 def _is_qualtrics(table: Table) -> bool:

@@ -145,6 +145,12 @@ def add_encoding(parser: CommandParser) -> None:
 def migrate() -> None:
     from django.db.migrations.executor import MigrationExecutor
 
+    if os.environ.get("EVALSITE_SERVER", "").strip():
+        raise InputError(
+            "EVALSITE_SERVER is set, and this works only on the installation of this machine. Run "
+            "it on the server, or unset EVALSITE_SERVER. From elsewhere, these work: "
+            "import_outputs, launch, invite, pause, resume, close and export."
+        )
     with (settings.HOME / "migrate.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         executor = MigrationExecutor(connection)

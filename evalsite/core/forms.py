@@ -25,7 +25,3 @@ def encoding_field() -> forms.ChoiceField:
         required=False,
         help_text="Choose one only if accented letters come out wrong.",
     )
-
-
-class SeveralFiles(forms.FileInput):
-    allow_multiple_selected = True

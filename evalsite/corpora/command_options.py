@@ -17,10 +17,15 @@ def add_output_options(parser: CommandParser) -> None:
     add(
         "--references", type=Path, action="append", metavar="FILE", help="the same; may be repeated"
     )
+    add("--documents", type=Path, metavar="FILE", help="the same, with each line's document")
     commands.add_columns(parser, several=["output"])
 
 
 def output_options(options: Mapping[str, Any]) -> OutputOptions:
     return OutputOptions(
-        options["columns"], options["system"] or "", options["sources"], options["references"] or ()
+        columns=options["columns"],
+        system=options["system"] or "",
+        sources=options["sources"],
+        references=options["references"] or (),
+        documents=options["documents"],
     )

@@ -1,6 +1,7 @@
 """The files of sentences and of outputs, as plain records."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -18,6 +19,7 @@ from evalsite.core.tables import (
     TableStream,
     Upload,
     column_key,
+    open_lines,
     open_table,
     whole_number,
 )
@@ -25,7 +27,7 @@ from evalsite.core.tables.formats import MAX_ROWS
 from evalsite.core.tables.headers import OWN_PREFIX
 from evalsite.core.typography import is_blank
 from evalsite.core.validation import Text
-from evalsite.core.wording import amount
+from evalsite.core.wording import amount, listed
 from evalsite.corpora.joining import Join, OutputFile
 from evalsite.corpora.records import OWN_CELLS, Generated, OutputRecord, SourceRecord
 from evalsite.corpora.sentences import MAX_SENTENCES, check_sentence
@@ -102,13 +104,14 @@ def read_sources(
 
 @dataclass(frozen=True)
 class OutputOptions:
-    """How to read files of outputs. `system` is for those that have no such column. `sources` and
-    `references` are plain text, line by line beside files of nothing but outputs."""
+    """How to read files of outputs. `system` is for those that have no such column. `sources`,
+    `references` and `documents` stand line by line beside files of nothing but outputs."""
 
     columns: OutputColumns | None = None
     system: str = ""
     sources: File | None = None
     references: Sequence[File] = ()
+    documents: File | None = None
     header_rows: int = 1
 
 
@@ -123,13 +126,7 @@ def read_outputs(
 
 
 def open_outputs(files: Sequence[File], options: OutputOptions) -> list[OutputFile]:
-    references = ("reference", *(f"reference{n}" for n in range(2, len(options.references) + 1)))
-    named = {"source": options.sources} | dict(zip(references, options.references, strict=False))
-    beside = {
-        column: open_table(file, required=[column], lines_as=column)
-        for column, file in named.items()
-        if file
-    }
+    beside = _aligned_tables(options)
     readers = [
         _OutputReader(file, name, options, beside)
         for file, name in zip(files, system_names(files), strict=True)
@@ -140,6 +137,26 @@ def open_outputs(files: Sequence[File], options: OutputOptions) -> list[OutputFi
             "nothing. Leave that name out, or say that no column is the system."
         )
     return [OutputFile(reader.table.name, reader.read, bool(beside)) for reader in readers]
+
+
+def _aligned_tables(options: OutputOptions) -> list[TableStream]:
+    """Each is plain lines, or a table that has its column and may have others."""
+    references = ("reference", *(f"reference{n}" for n in range(2, len(options.references) + 1)))
+    named = {"source": options.sources} | dict(zip(references, options.references, strict=False))
+    tables = [
+        open_table(file, required=[column], optional=["id"], lines_as=column)
+        for column, file in named.items()
+        if file
+    ]
+    if options.documents:
+        if not options.sources:
+            raise InputError("A file of documents needs the file of sources that it describes.")
+        tables.append(open_lines(options.documents, "document"))
+    for column, count in Counter(column for table in tables for column in table.columns).items():
+        if count > 1:
+            names = listed(table.name for table in tables if column in table.columns)
+            raise InputError(f"{names} each give the column {column}. Keep one.")
+    return tables
 
 
 def system_names(files: Sequence[File]) -> list[str]:
@@ -155,7 +172,7 @@ def system_names(files: Sequence[File]) -> list[str]:
 
 class _OutputReader:
     def __init__(
-        self, file: File, name: str, options: OutputOptions, beside: Mapping[str, TableStream]
+        self, file: File, name: str, options: OutputOptions, beside: Sequence[TableStream]
     ) -> None:
         named = None if options.columns is None else dict(options.columns)
         self.wide = _system_columns(named)
@@ -185,10 +202,10 @@ class _OutputReader:
         self.others = _other_columns(table, ours)
         self.settings = settings_by(table, SETTINGS, self.system_column)
         self.bare = set(table.columns) == set(self.wide or ["output"])
-        self.beside = beside
+        self.beside = {each: _other_columns(each, ["id"]) for each in beside}
         if beside and not self.bare:
             raise InputError(
-                f"{next(iter(beside.values())).name} is joined line by line, so it can only stand "
+                f"{beside[0].name} is joined line by line, so it can only stand "
                 f"beside files of nothing but outputs. {table.name} has other columns."
             )
 
@@ -209,15 +226,18 @@ class _OutputReader:
                 yield OutputRecord(source, system, made, row.number, settings)
 
     def _rows(self) -> Iterator[tuple[Row, dict[str, str]]]:
-        """Each row, with its lines of the files beside it."""
-        tables = {"": self.table, **self.beside}
-        streams = [table.rows(keep_blank=self.bare) for table in tables.values()]
-        for row, *lines in zip_longest(*streams):
-            if row is not None and all(line is not None for line in lines):
-                pairs = zip(self.beside, lines, strict=True)
-                yield row, {column: line[column] for column, line in pairs}  # type: ignore[index]
+        """Each row, with the cells of its lines in the files beside it."""
+        tables = [self.table, *self.beside]
+        for row, *lines in zip_longest(*(table.rows(keep_blank=self.bare) for table in tables)):
+            if row is not None and None not in lines:
+                cells = {}
+                for names, line in zip(self.beside.values(), lines, strict=True):
+                    cells |= {ours: line[column] for column, ours in names.items()}
+                    if "id" in line:
+                        row["id"] = line["id"]
+                yield row, cells
             elif any(cell.strip() for each in (row, *lines) if each for cell in each.values()):
-                raise self._unequal(tables.values())
+                raise self._unequal(tables)
 
     def _unequal(self, tables: Iterable[TableStream]) -> InputError:
         sizes = (

@@ -44,7 +44,7 @@ class UploadForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    OPTIONAL = ("system", "sources", "references", "encoding")
+    OPTIONAL = ("system", "sources", "references", "documents", "encoding")
 
     name = forms.CharField(
         label="Corpus",
@@ -65,6 +65,9 @@ class ImportForm(forms.Form):
     sources = UploadField(required=False, help_text="For plain text: one source a line.")
     references = UploadField(
         several=True, required=False, help_text="For plain text: one reference a line."
+    )
+    documents = UploadField(
+        required=False, help_text="For plain text: on each line, the name of its source's document."
     )
     encoding = encoding_field()
 

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
+from evalsite.core.namesakes import namesakes
 from evalsite.core.wording import amount, listed
 from evalsite.corpora import files, runs
 from evalsite.corpora.joining import Join, OutputFile
@@ -103,7 +104,11 @@ class OutputImport:
             names.append(f"{more:,} more")
         said = f"The {'system is' if len(names) == 1 else 'systems are'} {listed(names)}."
         ways = listed(dict.fromkeys(filter(None, self.join.joined_by)))
-        return f"{said} Outputs are joined to their sources by {ways}." if ways else said
+        said += f" Outputs are joined to their sources by {ways}." if ways else ""
+        stored = {run.name for run in self._current}
+        known = set(namesakes(stored))
+        doubts = [doubt for doubt in namesakes(stored | set(self.added)) if doubt not in known]
+        return " ".join([said, *doubts[:SYSTEMS_NAMED]])
 
     def examples(self, count: int) -> list[tuple[SourceRecord, list[OutputRecord]]]:
         """The sources of the first outputs, each with its outputs in these files."""

@@ -101,16 +101,21 @@ def _import_params(
         "columns": picker.changed_columns(),
         "header_rows": picker.header_rows,
         "files": len(data["file"]),
-        "has_sources": bool(data["sources"]),
+        "beside": [key for key in ("sources", "documents") if data[key]],
     }
-    return params, [*data["file"], *filter(None, [data["sources"]]), *data["references"]]
+    return params, [*data["file"], *(data[key] for key in params["beside"]), *data["references"]]
 
 
 def _checked_import(params: dict[str, Any], uploads: list[StoredUpload]) -> storage.OutputImport:
     outputs, beside = uploads[: params["files"]], uploads[params["files"] :]
-    sources = beside.pop(0) if params["has_sources"] else None
+    named = {key: beside.pop(0) for key in params["beside"]}
     options = files.OutputOptions(
-        params["columns"] or None, params["system"], sources, beside, params["header_rows"]
+        columns=params["columns"] or None,
+        system=params["system"],
+        sources=named.get("sources"),
+        references=beside,
+        documents=named.get("documents"),
+        header_rows=params["header_rows"],
     )
     with read_as(params["encoding"]):
         return storage.OutputImport(params["name"], files.open_outputs(outputs, options))

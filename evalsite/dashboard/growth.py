@@ -22,7 +22,7 @@ from evalsite.jobs.models import StoredUpload
 from evalsite.jobs.uploads import UploadField, are_large
 from evalsite.protocol.questionnaire import MAX_RATERS
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import batch_setup, growth
+from evalsite.recruiting import growth
 from evalsite.studies import questionnaires
 from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
@@ -155,19 +155,14 @@ def follow_up_of(batch: Batch, corpus: Corpus) -> StudyFile:
         | {"name": f"{batch} follow-up", "follows": batch.name, "pilot": False}
         | {"systems": systems if set(systems) - {batch.baseline} else []}
         | {"keep_out": [each.name for each in (batch, *kept_out)] if named else []}
-        | {"raters": batch.raters, "statements": batch.statements | {"reward": None}}
+        | ({} if batch.budget else {"raters": batch.raters})
+        | {"statements": batch.statements | {"reward": None}}
     )
 
 
 def _settings(batch: Batch) -> dict[str, Any]:
-    """A batch from before study files has none, and a questionnaire of the admin can have gone."""
-    paying = {key: getattr(batch.recruitment, key) for key in batch_setup.COPIED}
-    settings = tomllib.loads(batch.settings) or {
-        **{key: getattr(batch, key) for key in ("consent", "items_a_person", "seed")},
-        "rules": batch.quality_rules,
-        "recruitment": paying | {"seconds_an_item": batch.seconds_an_item},
-        "questionnaire": batch.questionnaire.name,
-    }
+    """Without a questionnaire of the admin that has been deleted since."""
+    settings = tomllib.loads(batch.settings)
     named = settings.get("questionnaire")
     if isinstance(named, str) and named not in questionnaires.questionnaire_names():
         del settings["questionnaire"]

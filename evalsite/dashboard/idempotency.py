@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from evalsite.core import bulk
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
-from evalsite.jobs import errands, form_jobs
+from evalsite.jobs import form_jobs
 from evalsite.recruiting import batch_setup
 from evalsite.studies.models import Batch, secret_for
 
@@ -56,17 +56,6 @@ def open_copy(params: dict[str, Any], uploads: object) -> tuple[Batch, str]:
         return batch_setup.copy_batch(batch, **{k: params[k] for k in ("name", "pilot", "key")})
 
     return open_once(params["key"], launch)
-
-
-def launch_once(
-    request: HttpRequest, launch: Callable[[str], Batch], *, name: str, size: int
-) -> HttpResponse:
-    key = form_key(request)
-    if batch := _opened_with(key):
-        return redirect(batch)
-    return errands.run(
-        request, lambda: open_once(key, lambda: launch(key)), title=f"Launch {name}", size=size
-    )
 
 
 def _opened_with(key: str) -> Batch | None:

@@ -96,6 +96,6 @@ def format_advice(questionnaire: Questionnaire, rows: Iterable[Mapping[str, str]
     )
     seeming = " and ".join(f"{column} looks like {form}" for column, form in proposed.items())
     return [
-        f"The column {seeming}, but is shown as plain text. To format it, give the questionnaire "
-        f"formats = {{ {keys} }}."
+        f"The column {seeming}, but is shown as plain text. A batch keeps its formats. To change "
+        f"them, launch another with formats = {{ {keys} }} in its study file, or with --format."
     ]

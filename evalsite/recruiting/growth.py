@@ -1,10 +1,10 @@
 """Growing a batch together with its places and its study file."""
 
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from evalsite.core.wording import amount
+from evalsite.core.wording import amount, listed
 from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.study_file import StudyFile, to_toml
 from evalsite.recruiting.budget import places
@@ -50,6 +50,8 @@ def _raise_settings(batch: Batch) -> None:
 
 def set_aside(batch: Batch, before: Settings, now: Settings) -> dict[str, Any]:
     """The earlier values of those keys in which a study file may differ from its batch."""
+    if batch.budget:
+        return {"statements": before.get("statements")}
     # For a follow-up, no sample means the earlier batch's sources and not all.
     sample = now.get("sample", 0 if batch.follows else batch.source_count)
     allowed = {
@@ -72,18 +74,30 @@ def catch_up(
     said, now = before.get("statements", {}), study.statements.model_dump(mode="json")
     # One that the file has not changed may have been changed on the batch's page.
     stated = {key: value for key, value in now.items() if value != said.get(key, _BLANK[key])}
+    changed = [key for key in stated if stated[key] != batch.statements.get(key, _BLANK[key])]
 
     def take_file() -> None:
         batch.statements |= stated
         batch.settings, batch.study_file, batch.outputs_digest = study.to_toml(), text, digest
         batch.save(update_fields=["settings", "study_file", "outputs_digest", "statements"])
 
-    raters = study.raters or batch.questionnaire.raters
+    raters = batch.raters if batch.budget else study.raters or batch.questionnaire.raters
     news = grow(batch, raters=raters, more=more, on_publish=take_file)
     if stated:
         take_file()
-        news.append(f"The statements of “{batch}” are now those of the file.")
+    if changed:
+        news.append(f"The statements of “{batch}” now have the file's {listed(changed)}.")
     return news
+
+
+def unapplied(batch: Batch, study: StudyFile) -> Iterator[str]:
+    """A warning for each of the file's statements that the batch's page has replaced since."""
+    for key, value in study.statements.model_dump(mode="json").items():
+        if value not in (_BLANK[key], batch.statements.get(key)):
+            yield (
+                f"The file's statements.{key} was not applied, because it has been changed on the "
+                "batch's page since. Change it there, or give the file a new value."
+            )
 
 
 _BLANK = StudyFile(name="").statements.model_dump(mode="json")

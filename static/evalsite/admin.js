@@ -41,24 +41,6 @@ addEventListener("change", ({ target: { form } }) => {
 // One click selects a value that is meant to be pasted elsewhere.
 addEventListener("focusin", ({ target }) => target.matches(".es [readonly]") && target.select());
 
-// A form with data-keeps-files comes back with its files still chosen.
-addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!("keepsFiles" in form.dataset)) return;
-  event.preventDefault();
-  const options = { method: "POST", body: new FormData(form), headers: { "X-Keeps-Files": "1" } };
-  form.inert = true;
-  const response = await fetch(location.href, options).catch(() => null);
-  form.inert = false;
-  if (response?.status === 204) return location.assign(response.headers.get("Location"));
-  const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
-  const fresh = page.querySelector("[data-keeps-files]");
-  if (!fresh) return form.submit(); // Let the browser show whatever went wrong.
-  for (const input of form.querySelectorAll("[type=file]")) fresh.elements[input.name].replaceWith(input);
-  form.replaceWith(fresh);
-  fresh.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
-});
-
 // A button with data-copy copies the value of the field with that id.
 addEventListener("click", async ({ target }) => {
   const button = target.closest("button[data-copy]");

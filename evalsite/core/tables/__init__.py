@@ -10,11 +10,13 @@ from evalsite.core.tables.formats import (
     read_text,
 )
 from evalsite.core.tables.headers import Columns, NoHeader, column_key
+from evalsite.core.tables.in_memory import rows_file
 from evalsite.core.tables.reading import (
     Row,
     Table,
     TableStream,
     given,
+    open_lines,
     open_table,
     read_table,
     whole_number,
@@ -43,11 +45,13 @@ __all__ = [
     "csv_lines",
     "decode",
     "given",
+    "open_lines",
     "open_table",
     "read_as",
     "read_bytes",
     "read_table",
     "read_text",
+    "rows_file",
     "whole_number",
     "write_table",
     "write_xlsx",

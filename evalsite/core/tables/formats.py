@@ -61,6 +61,8 @@ def read_bytes(source: File) -> tuple[str, bytes]:
                 return read_bytes(file)
         except OSError as error:
             raise InputError(f"Cannot read {source}: {error.strerror}.") from error
+    if isinstance(source, NamedBytes):  # It may have been read before.
+        source.seek(0)
     name, data = Path(source.name).name, source.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB. Split it.")

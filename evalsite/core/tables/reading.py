@@ -115,6 +115,17 @@ def open_table(
     return TableStream(name, found, wanted, options)
 
 
+def open_lines(source: File, column: str) -> "TableStream":
+    """Plain text as one column, whatever its lines look like."""
+    text = formats.TextFile(*formats.read_bytes(source))
+    options = _Options({column}, (), unescape=False, keep_line_ends=False, max_rows=None)
+    return TableStream(text.name, _plain_lines(text, column), Wanted([column]), options)
+
+
+def _plain_lines(text: formats.TextFile, column: str) -> _Found:
+    return _Found((0, [column]), lambda: formats.limited(text.name, delimited.plain_lines(text)), 0)
+
+
 def _find(
     name: str,
     data: bytes,
@@ -137,9 +148,7 @@ def _find(
         return _with_header(
             first, lambda: formats.limited(name, lines()), header_rows, may_be_escaped=True
         )
-    return _Found(
-        (0, [str(lines_as)]), lambda: formats.limited(name, delimited.plain_lines(text)), 0
-    )
+    return _plain_lines(text, str(lines_as))
 
 
 def _with_header(first: int, lines: Lines, header_rows: int, *, may_be_escaped: bool) -> _Found:

@@ -1,16 +1,16 @@
 """Fitting a questionnaire to a file of outputs: which columns it shows, and what looks amiss."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
 
 from evalsite.core.errors import InputError
+from evalsite.core.namesakes import namesakes
 from evalsite.core.tables import column_key
 from evalsite.corpora.files import all_cells
 from evalsite.corpora.records import OutputRecord
-from evalsite.protocol.columns import SHOWN_UNASKED, VIEW
+from evalsite.protocol.columns import OUTPUT_COLUMNS, SHOWN_UNASKED, VIEW
 from evalsite.protocol.formats import format_advice
 from evalsite.protocol.question import Question, number
 from evalsite.protocol.questionnaire import SENTENCES, Questionnaire
@@ -56,6 +56,7 @@ def fitted(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Que
     if questionnaire.show is None and not show:
         show = sentences or tuple(column for column in SHOWN_UNASKED if column in spelling)
     show = tuple(column if views and column == VIEW else find(column) for column in show)
+    spelling |= {column_key(column): column for column in OUTPUT_COLUMNS}
     headings = {
         spelling.get(column_key(c), c): words for c, words in questionnaire.headings.items()
     }
@@ -73,7 +74,7 @@ def find_warnings(questionnaire: Questionnaire, records: Sequence[OutputRecord])
         questionnaire, (all_cells(r) | {"output": r.generated.text} for r in some)
     )
     yield from _rewrites(questionnaire, some)
-    yield from _namesakes({record.system for record in records})
+    yield from namesakes({record.system for record in records})
     for question in questionnaire.questions:
         yield from _words_among_numbers(question)
 
@@ -113,14 +114,6 @@ def _rewrites(questionnaire: Questionnaire, some: Sequence[OutputRecord]) -> Ite
             f"“{questionnaire.title}” is for outputs that only delete words, but those of "
             f"{', '.join(systems)} have new ones. Another questionnaire may suit them better."
         )
-
-
-def _namesakes(systems: set[str]) -> Iterator[str]:
-    first: dict[str, str] = {}
-    for system in sorted(systems):
-        plain = unicodedata.normalize("NFKC", system).casefold().strip(". ")
-        if first.setdefault(plain, system) != system:
-            yield f"“{first[plain]}” and “{system}” count as two systems. Are they one?"
 
 
 def _words_among_numbers(question: Question) -> Iterator[str]:

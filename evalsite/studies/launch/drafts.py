@@ -31,6 +31,8 @@ from evalsite.studies.models import Batch, FrozenSource, Item
 
 # For the consent page and the instructions.
 READING_MINUTES = 2
+# A budget is seldom a whole number of items.
+NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True)
@@ -157,11 +159,6 @@ def minutes_a_person(batch: Batch, *, screened_out: bool = False) -> int:
     return READING_MINUTES + math.ceil(pages * batch.seconds_an_item / 60)
 
 
-def judgments_for(minutes: float, batch: Batch) -> int:
-    """The budget that so many paid minutes buy, in whole packets like those of this batch."""
-    return int(minutes // minutes_a_person(batch) * (batch.slots / people_needed(batch)))
-
-
 def _cut(batch: Batch, items: Sequence[Item]) -> list[list[Item]]:
     packets = cut_into_packets(batch, items, packet_limit(batch))
     batch.packet_count, batch.share = len(packets), max(map(len, packets), default=len(items))
@@ -209,6 +206,9 @@ def _rated_systems(
             why = "every output is empty"
             why += " or removes nothing" if questionnaire.marks_deletions else ""
         raise InputError(f"There is nothing to rate: {why}.")
+    if design.judgments and not design.raters and chosen.raters > MAX_RATERS:
+        cause = f"it would give each of these few items more than {MAX_RATERS} judgments. Lower it"
+        raise Fault(["judgments"], cause)
     if not 1 <= chosen.raters <= MAX_RATERS:
         raise InputError(f"An item needs 1 to {MAX_RATERS} judgments, not {chosen.raters}.")
     present = {output.system for outputs in chosen.outputs for output in outputs}
@@ -255,6 +255,9 @@ def _check_design(design: Design, questionnaire: Questionnaire, systems: list[st
     ):
         if set(named) - set(systems):
             raise Fault(key, f"choose from the systems that are rated: {', '.join(systems)}")
+    measures = [measure.name for measure in questionnaire.all_measures]
+    if design.plan.get("measure", "") not in ("", *measures):
+        raise Fault(["plan", "measure"], f"choose from {', '.join(measures) or 'no measure'}")
     if not questionnaire.pairwise and design.baseline:
         raise Fault(["baseline"], "it is for a questionnaire that shows two outputs side by side")
     if questionnaire.comparative and (oracle or design.plan.get("drop_outlier")):
@@ -306,8 +309,8 @@ def _warnings(design: Design, batch: Batch, *, english: bool) -> Iterator[str]:
                 f"exclude_{rule} judges people after {answers} answers, but a packet has at most "
                 f"{batch.share}."
             )
-    if batch.budget and batch.slots < batch.budget:
-        yield f"These outputs take {batch.slots:,} of the {batch.budget:,} judgments."
+    if batch.budget and batch.slots < NEARLY_ALL * batch.budget:
+        yield f"These outputs take only {batch.slots:,} judgments, and leave part of the budget."
     yield from launch_notes(batch.language)
     if not (languages.is_english(batch.language) or shipped(batch.language) or batch.words):
         yield "The buttons and notices are English unless you replace their words."

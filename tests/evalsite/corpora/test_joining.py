@@ -123,6 +123,16 @@ def test_plain_lines_beside_their_sources_and_references(run):
         run(f"dog.de {flags}", dog_de="a\nb\n")
 
 
+def test_lines_take_their_documents_and_every_column_of_a_table_of_sources(run):
+    sources = "id,source,topic\nx,Yes.,talk\ny,No.,news\n"
+    contents = {"s_csv": sources, "d_txt": "ted\t1\nted\t2\n", "ant_de": "a\nb", "bee_de": "c\nd"}
+    rows = run("ant.de bee.de --sources s.csv --documents d.txt", **contents)
+    assert cells(rows, "id", "topic", "document", "output")[1:3] == [
+        ("x", "talk", "ted\t1", "c"),
+        ("y", "news", "ted\t2", "b"),
+    ]
+
+
 def test_a_sheet_with_a_column_for_each_system(run):
     rows = run(
         "a.csv --column output=ant --column output=bee", a_csv="source,ant,bee\ns,a,b\nt,c,d"
@@ -176,3 +186,11 @@ def test_the_admin_asks_about_columns_without_the_file_being_sent_again(admin_cl
     )
     rows = output_rows(Corpus.objects.get())
     assert cells(rows, "id", "system", "output") == [("7", "ant", "a"), ("7", "bee", "b")]
+
+
+def test_a_name_that_differs_from_a_stored_one_only_in_case_is_pointed_out(run, capsys):
+    run("a.csv --system heron", a_csv="id,output\n1,A.")
+    run("a.csv --system Heron")
+    assert "“Heron” and “heron” count as two systems" in capsys.readouterr().err
+    run("a.csv --system stork")
+    assert "two systems" not in capsys.readouterr().err

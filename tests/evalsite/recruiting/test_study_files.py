@@ -24,7 +24,7 @@ outputs = "outputs.csv"
 raters = 2
 consent = "consent.md"
 gold = "gold.csv"
-rules = { gold_every = 2, exclude_fast = true }
+rules = { gold_every = 2, gold_misses = 1, exclude_fast = true }
 recruitment = { way = "prolific", currency = "$", hourly_pay = 12.5, seconds_an_item = 60 }
 words.next = "Onward"
 
