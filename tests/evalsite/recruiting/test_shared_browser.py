@@ -1,6 +1,12 @@
 """“Not you?” and the Back button, in a real browser."""
 
 from tests.support.batches import make_batch
+from tests.support.browsing import press
+
+
+def follow(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name).click()
 
 
 def test_back_neither_makes_a_third_annotator_nor_opens_the_first_ones_pages(
@@ -11,13 +17,13 @@ def test_back_neither_makes_a_third_annotator_nor_opens_the_first_ones_pages(
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(batch.recruitment.link)
-        page.get_by_role("button", name="I agree").click()
+        press(page, "I agree")
         first = page.url
-        page.get_by_role("link", name="Not you?").click()
+        follow(page, "Not you?")
         page.go_back()  # Nobody else has consented, so a slip of the finger costs nothing.
         assert page.get_by_role("link", name="Not you?").is_visible()
-        page.get_by_role("link", name="Not you?").click()
-        page.get_by_role("button", name="I agree").click()
+        follow(page, "Not you?")
+        press(page, "I agree")
         second = page.url
         assert second != first
 
@@ -25,11 +31,11 @@ def test_back_neither_makes_a_third_annotator_nor_opens_the_first_ones_pages(
         assert page.url == second
         page.go_back()
         assert (page.url, page.inner_text("h1")) == (first, "Who is at this computer?")
-        page.get_by_role("link", name="started last").click()
+        follow(page, "started last")
         assert page.url == second
 
         page.goto(first)
-        page.get_by_role("button", name="earlier person").click()
+        press(page, "earlier person")
         assert page.url == first
         assert page.get_by_role("link", name="Not you?").is_visible()
         page.goto(second)
