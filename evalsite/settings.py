@@ -29,9 +29,6 @@ if not _processes.isdecimal() or not (WEB_PROCESSES := int(_processes)):
 CRAWL_PRIVATE = env.bool("EVALSITE_CRAWL_PRIVATE", False)
 PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "").strip()
 PROLIFIC_URL = (env.str("PROLIFIC_URL", "") or "https://api.prolific.com").rstrip("/")
-# With these, commands and `evalsite.api` work on another installation.
-SERVER = env.str("EVALSITE_SERVER", "").strip().rstrip("/")
-TOKEN = env.str("EVALSITE_TOKEN", "").strip()
 
 PUBLIC_URL = env.str("EVALSITE_URL", "").rstrip("/")
 if PUBLIC_URL and not is_origin(PUBLIC_URL):
@@ -127,7 +124,8 @@ if _url := env.str("DATABASE_URL", ""):
     _database = env.db_url_config(_url)
 if _database["ENGINE"].endswith("sqlite3"):
     if _database["NAME"] != ":memory:":
-        private_database(Path(_database["NAME"]))
+        # With EVALSITE_SERVER, commands work on another installation and need no database here.
+        private_database(Path(_database["NAME"]), create=not env.str("EVALSITE_SERVER", "").strip())
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,

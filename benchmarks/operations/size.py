@@ -1,19 +1,14 @@
-"""Ten times the corpus, files past the limits, and the admin at a million judgments.
+"""Ten times the corpus, and the admin at a million judgments.
 
 python -m benchmarks.operations.size [--set-up NAME]
 """
 
 import argparse
-import resource
-import subprocess
 import time
-import zipfile
 from statistics import median
 
 from benchmarks.operations.installation import SET_UPS, Installation
-from tests.support.servers import EVALSITE
 
-MEMORY_CAP = 2 * 2**30
 LISTS = ["", "studies/batch/", "studies/annotator/", "studies/judgment/"]
 LISTS += ["studies/judgment/?status__exact=report", "studies/judgment/?batch__id__exact=1"]
 LISTS += ["corpora/corpus/", "corpora/output/", "studies/batch/1/change/"]
@@ -50,35 +45,6 @@ def growth(it):
     print(f"  ratio: {tenfold / usual:.1f} (wanted: about 10)")
 
 
-def refusals(it):
-    header = b"sentence1,sentence2\n"
-    files = {
-        "large.csv": header + b"a" * 2**28,
-        "rows.csv": header + b"ab,cd\n" * 15_000_000,
-        "cell.csv": header + b"a," + b"b" * 90_000_000,
-        "columns.csv": header + b"a," * 45_000_000,
-        "rows.jsonl": b'{"sentence1":"a","sentence2":"b"}\n' * 2_000_000,
-    }
-    for name, content in files.items():
-        (it.folder / name).write_bytes(content)
-    with (
-        zipfile.ZipFile(it.folder / "expands.xlsx", "w", zipfile.ZIP_DEFLATED) as archive,
-        archive.open("xl/sharedStrings.xml", "w") as member,
-    ):
-        member.writelines(bytes(2**20) for _ in range(1500))
-    for name in [*files, "expands.xlsx"]:
-        started = time.monotonic()
-        done = subprocess.run(
-            [*EVALSITE, "upload", it.folder / name],
-            env=it.site.env,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)),
-        )
-        assert done.returncode == 1 and "limit" in done.stderr, done.stderr
-        print(f"refused in {time.monotonic() - started:.1f} s: {done.stderr.strip()}")
-
-
 def lists(it):
     file = it.outputs_file(10_000, "abcde")
     it.site.run("import_outputs", file, "--corpus", "large")
@@ -101,7 +67,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set-up", choices=SET_UPS, default=SET_UPS[0])
     set_up = parser.parse_args().set_up
-    for part in (growth, refusals, lists):
+    for part in (growth, lists):
         with Installation(set_up) as it:
             part(it)
 

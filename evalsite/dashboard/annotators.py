@@ -1,6 +1,6 @@
 """Annotators in the admin: their pace and checks, overriding a rule, and erasing an id."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django import forms
@@ -21,7 +21,7 @@ from evalsite.core.models import Role, current_project
 from evalsite.protocol.rules import Conduct
 from evalsite.recruiting import erasure
 from evalsite.studies.assignment import quality_rules
-from evalsite.studies.models import Annotator, Batch, Judgment
+from evalsite.studies.models import Annotator, Batch, Item, Judgment
 
 
 def standings(batch: Batch, annotators: Sequence[Annotator]) -> list[dict[str, Any]]:
@@ -68,8 +68,23 @@ class AnnotatorAdmin(PageAdmin):
             "who": who,
             "batches": who and erasure.batches_with(current_project(), who),
             "standings": standings(annotator.batch, [annotator]),
-            "judgments": annotator.judgments.select_related("item").order_by("-step")[:200],
+            "pages": _latest_pages(annotator),
         }
+
+
+def _latest_pages(annotator: Annotator) -> Iterator[tuple[Judgment, str, list[str], list[str]]]:
+    """Each judgment with the first text above its outputs, its answers and its earlier ones."""
+    questionnaire = annotator.batch.questionnaire
+
+    def in_words(answers: dict[str, str], item: Item) -> list[str]:
+        answered = (question for question in questionnaire.questions if answers.get(question.name))
+        return [f"{q.name}: {q.describe(answers[q.name], item.outputs[0])}" for q in answered]
+
+    for judgment in annotator.judgments.select_related("item__source").order_by("-step")[:200]:
+        item = judgment.item
+        above = next(iter(item.above(questionnaire).values()), "")
+        earlier = ["; ".join(in_words(answers, item)) for answers in judgment.earlier]
+        yield judgment, above, in_words(judgment.answers, item), earlier
 
 
 @admin_view(Role.RESEARCHER)

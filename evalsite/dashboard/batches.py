@@ -37,6 +37,7 @@ from evalsite.recruiting.completion_codes import codes
 from evalsite.recruiting.prolific import sync
 from evalsite.server import reachability
 from evalsite.server.address import is_public
+from evalsite.studies import records
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator, Batch, Item, Judgment
 
@@ -67,14 +68,16 @@ class BatchAdmin(PageAdmin):
     def page_context(self, request: HttpRequest, batch: Any) -> dict[str, Any]:
         recruitment = batch.recruitment
         page = Paginator(batch.annotators.order_by("-pk"), 25).get_page(request.GET.get("page"))
-        uncounted = batch.judgments.filter(status__in=["excluded", "surplus", "late", "report"])
-        reports = batch.judgments.filter(status=Judgment.Status.REPORT).order_by("-pk")
+        judgments = records.consented(batch)
+        uncounted = judgments.filter(status__in=["excluded", "surplus", "late", "report"])
+        reports = judgments.filter(status=Judgment.Status.REPORT).order_by("-pk")
         costs = budget(batch, recruitment)
         shows_link = has_role(request, Role.RESEARCHER) and batch.state != Batch.State.CLOSED
         return {
             "batch": batch,
             "recruitment": recruitment,
             "study_url": sync.study_url(recruitment),
+            "other_link": shows_link and sync.has_other_link(recruitment),
             "local": not is_public(recruitment.link),
             "reachability": reachability.check() if shows_link else None,
             "has_token": bool(settings.PROLIFIC_TOKEN),
@@ -84,6 +87,7 @@ class BatchAdmin(PageAdmin):
             "shortfall": batch.slots - batch.counted,
             **_activity(batch),
             "uncounted": dict(uncounted.values_list("status").annotate(Count("pk"))),
+            "withdrawn": records.withdrawn(batch),
             "reports": reports.select_related("item__source", "annotator")[:20],
             "invitations": batch.invitations.select_related("annotator"),
             "kept_out": Batch.objects.filter(pk__in=batch.keeps_out),

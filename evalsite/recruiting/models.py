@@ -24,8 +24,9 @@ class Recruitment(Scoped):
     places, or None while that is still the number stated at launch. `unmatched_places` are held by
     submissions of people who never consented here.
 
-    The remaining fields are for a study that Evalsite drafted on Prolific: its id and status, when
-    statuses were last requested and received, and the error of the last request, if it failed.
+    The remaining fields are for a study that Evalsite drafted on Prolific: its id, the URL that it
+    sends people to, its status, when statuses were last requested and received, and the error of
+    the last request, if it failed.
     """
 
     class Way(models.TextChoices):
@@ -48,6 +49,7 @@ class Recruitment(Scoped):
     unmatched_places = models.PositiveIntegerField(default=0)
     pays_screen_outs = models.BooleanField(default=True)
     study_id = models.CharField(max_length=PLATFORM_ID_LENGTH, blank=True)
+    study_url = models.TextField(blank=True)
     study_status = models.CharField(max_length=50, blank=True)
     requested_at = models.DateTimeField(null=True)
     synced_at = models.DateTimeField(null=True)

@@ -24,10 +24,11 @@ def keep_private(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
-def private_database(path: Path) -> None:
+def private_database(path: Path, *, create: bool) -> None:
     """SQLite would create the file for everybody to read. Its journals copy the file's mode."""
-    with suppress(OSError):  # SQLite reports a path that cannot be used.
-        # Only if it is new: closing an existing file would drop this process's locks on it.
-        path.touch(mode=0o600, exist_ok=False)
+    if create:
+        with suppress(OSError):  # SQLite reports a path that cannot be used.
+            # Only if it is new: closing an existing file would drop this process's locks on it.
+            path.touch(mode=0o600, exist_ok=False)
     for suffix in ("", "-wal", "-shm"):
         keep_private(path.with_name(path.name + suffix))

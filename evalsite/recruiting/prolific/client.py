@@ -32,6 +32,7 @@ class Project(NamedTuple):
 class StudyState(NamedTuple):
     status: str
     places: int
+    url: str
 
 
 def projects() -> list[Project]:
@@ -62,7 +63,8 @@ def create_draft(study: dict[str, Any]) -> str:
 def study_state(study_id: str) -> StudyState:
     with _translated_errors():
         study = _call("GET", f"studies/{quote(study_id)}/")
-        return StudyState(str(study["status"])[:50], int(study["total_available_places"]))
+        status, places = str(study["status"])[:50], int(study["total_available_places"])
+        return StudyState(status, places, str(study.get("external_study_url") or ""))
 
 
 def submissions(study_id: str) -> list[Submission]:

@@ -27,6 +27,11 @@ def study_url(recruitment: Recruitment) -> str:
     return f"{recruitment.link}?{submission_statuses.QUERY}" if on_prolific else recruitment.link
 
 
+def has_other_link(recruitment: Recruitment) -> bool:
+    """Whether Prolific sends people elsewhere, as after a tunnel has got a new address."""
+    return recruitment.study_url.partition("?")[0] not in ("", recruitment.link)
+
+
 def check_address(recruitment: Recruitment) -> None:
     if not is_public(recruitment.link):
         raise InputError(
@@ -54,6 +59,7 @@ def create_draft(
         study = _study(recruitment) | {"project": project.id}
         row.update(
             study_id=client.create_draft(study),
+            study_url=study["external_study_url"],
             places=study["total_available_places"],
             pays_screen_outs=pays_screen_outs,
         )
@@ -73,7 +79,11 @@ def fetch_statuses(recruitment: Recruitment) -> submission_statuses.Reconciled:
         raise
     result = submission_statuses.reconcile(recruitment.batch, submissions, live=True)
     row.update(
-        places=study.places, study_status=study.status, synced_at=timezone.now(), sync_error=""
+        places=study.places,
+        study_url=study.url,
+        study_status=study.status,
+        synced_at=timezone.now(),
+        sync_error="",
     )
     return result
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from tests.support.batches import make_batch
+from tests.support.batches import join, make_batch, on_prolific, prolific_says, rate, report
 
 
 def in_order(page, *texts):
@@ -20,6 +20,21 @@ def test_the_front_page_leads_with_importing_until_a_batch_runs(admin_client):
     make_batch(name="running-one")
     page = admin_client.get("/admin/").text
     assert in_order(page, "Running batches", "running-one", ">Import outputs<", "finished-one")
+
+
+def test_a_persons_answers_and_reports_are_shown_in_words_until_they_withdraw(admin_client):
+    batch = on_prolific()
+    person = report(rate(join(batch, 0)))
+
+    def shown():
+        return [
+            "new_information: No" in admin_client.get(person.get_absolute_url()).text,
+            "A001: Broken" in admin_client.get(batch.get_absolute_url()).text,
+        ]
+
+    assert shown() == [True, True]
+    prolific_says(batch, 0, "RETURNED")
+    assert shown() == [False, False]
 
 
 def test_a_batchs_link_and_progress_come_first_and_the_link_is_copied(

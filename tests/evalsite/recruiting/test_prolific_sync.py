@@ -212,6 +212,21 @@ def test_the_page_says_that_prolific_has_paused_the_study(prolific, admin_client
     assert "screen-out slots are used up" in page
 
 
+def test_the_page_says_when_prolific_has_an_earlier_address(
+    prolific, admin_client, batch, press, settings
+):
+    def is_warned():
+        return "sent people to another URL" in admin_client.get(batch.get_absolute_url()).text
+
+    press("draft")
+    assert not is_warned()
+    settings.PUBLIC_URL = "https://new.example.org"
+    assert is_warned()
+    next(iter(prolific.studies.values()))["external_study_url"] = sync.study_url(batch.recruitment)
+    sync.fetch_due()
+    assert not is_warned()
+
+
 def test_the_description_keeps_a_consent_texts_form_and_links_in_the_allowed_tags():
     text = "### Data\n\n**Bold** <unk>\nand [our policy](https://x.example/?a=1&b=2).\n\n- `one`"
     assert description(text).replace("\n", "") == (
