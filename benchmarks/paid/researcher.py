@@ -12,6 +12,13 @@ from lxml import html
 from benchmarks.rating.items import write_csv
 
 SYSTEMS, ITEMS_A_PERSON = 4, 40
+STUDY = f"""
+version = 1
+name = "paid"
+outputs = "outputs.csv"
+items_a_person = {ITEMS_A_PERSON}
+recruitment.way = "prolific"
+"""
 
 
 class Researcher:
@@ -24,17 +31,15 @@ class Researcher:
             for s in range(SYSTEMS)
         )
         password = site.run("researcher", "pi").strip()
-        site.run("import_outputs", write_csv(site.home / "outputs.csv", rows), "--corpus", "pairs")
+        write_csv(site.home / "outputs.csv", rows)
+        (site.home / "study.toml").write_text(STUDY, encoding="utf-8")
+        site.run("launch", site.home / "study.toml")
         site.serve("--no-worker", stdout=DEVNULL, stderr=DEVNULL)
         self.http = httpx.Client(
             base_url=f"{site.url}/admin/", timeout=300, trust_env=False, follow_redirects=True
         )
         self.http.get("login/")
         self.post("login/", {"username": "pi", "password": password})
-        form = self.page("batches/launch/1/").find_class("launch")[0]
-        choices = {"way": "prolific", "items_a_person": ITEMS_A_PERSON, "launch": ""}
-        systems = {"systems": list(map(str, range(SYSTEMS)))}
-        self.post("batches/launch/1/", dict(form.form_values()) | systems | choices)
         page = self.batch_page()
         self.link = page.get_element_by_id("link").value.partition("?")[0]
         self.places, self.minutes = (
