@@ -29,14 +29,16 @@ class Edit(Question):
     sample = 'text = "Correct the text, with as few changes as you can."'
     script = "edit.js"
     widget = """
-<div class="edit"><p class="label own">{{ heading }}</p>
+<div class="edit"><p class="edit-head"><span class="label own">{{ heading }}</span>
+  {# Before the box, so that Tab and Enter send a correction and never discard it. #}
+  <button type="button" class="link" hidden>{% phrase "edit_restore" %}</button></p>
   <textarea name="{{ question.name }}" class="sentence" rows="4" translate="no" spellcheck="false"
     autocorrect="off" autocapitalize="off" dir="{% direction output %}" maxlength="{{ longest }}"
     data-original="{{ output }}" aria-label="{{ question.text }}"
     {{ question.required|yesno:"required," }}>
 {{ chosen|default:output }}</textarea>
   <p class="help">{% if output.strip %}{% phrase "edit_help" %}{% else %}{% phrase "empty" %}
-    {% endif %} <button type="button" class="link" hidden>{% phrase "edit_restore" %}</button></p>
+    {% endif %}</p>
 </div>"""
 
     def widget_context(self, chosen: str, texts: Texts) -> dict[str, Any]:
@@ -79,8 +81,10 @@ class Edit(Question):
         ]
 
     def describe_expected(self, expected: str, output: str = "") -> str:
-        found = _COMPARISON.fullmatch(expected)
-        return f"({found[1]})" if found else f"… {expected} …"
+        """With no words of ours, since the batch may be in any language."""
+        if found := _COMPARISON.fullmatch(expected):
+            return output if found[1] == "unchanged" else f"≠ {output}"
+        return f"… {expected} …"
 
     def meets(self, answer: str, expected: str) -> bool:
         if found := _COMPARISON.fullmatch(expected):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -157,11 +158,18 @@ def preview(
     questionnaire: Questionnaire,
     items: Iterable[Mapping[str, str]],
     known: Iterable[tuple[str, dict[str, Any]]],
+    segments: Iterable[tuple[Sequence[Texts], Sequence[Texts]]] = (),
 ) -> dict[str, Any]:
-    """`known` has `worked` items, each after its use."""
+    """`known` has `worked` items, each after its use. `segments` has those before and after each
+    item in its document."""
+
+    def entry(shown: Texts, around: Sequence[Sequence[Texts]]) -> dict[str, Any]:
+        before, after = (neighbours(questionnaire, shown, side) for side in around)
+        return screen(questionnaire, shown) | {"before": before, "after": after}
+
     return {
         "questionnaire": questionnaire,
         "examples": examples(questionnaire),
-        "screens": [screen(questionnaire, shown) for shown in items],
+        "screens": list(map(entry, items, chain(segments, repeat(((), ()))))),
         "known": list(known),
     }

@@ -73,7 +73,9 @@ def test_an_output_is_corrected_in_its_box_with_its_white_space(tab, way):
         assert accessible(page)
     box.press("Control+End")
     page.keyboard.type(" 1")
-    press(page, "Next")
+    page.keyboard.press("Tab")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     assert answers() == {"q": f"{output} 1"}
 
 
