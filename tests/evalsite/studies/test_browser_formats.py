@@ -5,7 +5,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import accessible, press, rating
+from evalsite.corpora.files import read_outputs
+from evalsite.protocol.library import builtin
+from tests.support.batches import arrive, make_batch, rate
+from tests.support.browsing import PHONE, accessible, press, rating
+from tests.support.uploads import upload
 
 SCALE = {"answers": [1, 2]}
 ANSWER = """# Sorting
@@ -108,4 +112,26 @@ def test_long_outputs_side_by_side_use_the_width_of_the_screen(tab):
 def test_an_empty_output_is_shown_as_such(tab, kind):
     page, _ = rating(tab, [""], q={"kind": kind})
     expect(page.get_by_text("This text is empty.")).to_be_visible()
+    assert accessible(page)
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("mqm", "de"), ("post-edit", "ar"), ("ranking", "ja")]
+)
+def test_a_segment_stands_between_its_neighbours_in_the_annotators_language(tab, name, language):
+    lines = (
+        f"{n},talk,Source {n}.,{system},Text {n} {system}." for n in range(3) for system in "xyz"
+    )
+    made = read_outputs(upload("\n".join(["id,doc,source,system,output", *lines])))
+    design = {"questionnaire": builtin(name), "language": language, "document": "doc"}
+    person = arrive(make_batch(made, **design))
+    answers = {"errors": "[]", "edit": "Text.", "ranking": "a>b>c"}
+    (page := tab(**PHONE)).goto(rate(person, answers=lambda item: answers).link)
+    before, after = page.locator(".neighbours").all()
+    expect(before).to_contain_text("Source 0.")
+    expect(after).to_contain_text("Source 2.")
+    expect(page.locator("#premise")).to_have_text("Source 1.")
+    output = page.locator(".words, .edit textarea, .hypothesis").first
+    assert before.bounding_box()["y"] < output.bounding_box()["y"] < after.bounding_box()["y"]
+    expect(page.locator("[lang=en]")).to_have_count(0)
     assert accessible(page)
