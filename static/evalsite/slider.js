@@ -2,6 +2,7 @@
 for (const box of document.querySelectorAll(".slider")) {
   const THUMB_REM = 1.6; // As in rate.css.
   const SWIPE_PX = 10;
+  const GLIDE_MS = 50;
   const field = box.querySelector("input");
   const slider = Object.assign(document.createElement("input"), {
     type: "range",
@@ -30,8 +31,15 @@ for (const box of document.querySelectorAll(".slider")) {
   // Chromium moves the thumb as soon as a finger lands, even if it then scrolls the page, and an
   // iPhone does not move it for a tap. So only a tap or a sideways swipe answers, at the finger's place.
   let touch = null;
-  slider.addEventListener("pointerdown", ({ pointerType, clientX, clientY }) => {
-    touch = pointerType === "mouse" ? null : { x: clientX, y: clientY, gesture: "tap", down: true };
+  let scrolledAt = -Infinity;
+  let flung = false; // The browser cancels a touch when it takes it over for scrolling.
+  addEventListener("scroll", ({ timeStamp }) => (scrolledAt = timeStamp));
+  addEventListener("pointercancel", () => (flung = true));
+  addEventListener("scrollend", () => (flung = false));
+  slider.addEventListener("pointerdown", ({ pointerType, clientX, clientY, timeStamp }) => {
+    // A finger that lands on a page which is still gliding only stops it.
+    const gesture = flung && timeStamp - scrolledAt < GLIDE_MS ? "scroll" : "tap";
+    touch = pointerType === "mouse" ? null : { x: clientX, y: clientY, gesture, down: true };
   });
   slider.addEventListener("pointermove", ({ clientX, clientY }) => {
     if (!touch?.down) return;
@@ -46,11 +54,8 @@ for (const box of document.querySelectorAll(".slider")) {
   slider.addEventListener("pointerup", ({ pointerType }) => {
     // A click on the very middle moves nothing, so it is no input.
     if (pointerType === "mouse") answer();
-    else if (pointerType === "pen" && touch) touch.down = false;
-  });
-  slider.addEventListener("click", () => {
-    if (touch?.gesture === "tap") answerAt(touch.x);
-    touch = null;
+    else if (touch?.gesture === "tap") answerAt(touch.x);
+    if (pointerType === "pen" && touch) touch.down = false;
   });
   slider.addEventListener("input", () => (touch?.down ? follow() : answer()));
 
