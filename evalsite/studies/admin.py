@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from evalsite.core.admin_pages import ListAdmin, has_role
 from evalsite.core.models import Role
-from evalsite.studies.models import CustomQuestionnaire, Judgment
+from evalsite.studies.models import Annotator, CustomQuestionnaire, ExclusionReason, Judgment
 from evalsite.studies.views import editor
 
 
@@ -44,8 +44,10 @@ class JudgmentAdmin(ListAdmin):
     seen_by = Role.VIEWER
 
     def get_queryset(self, request: HttpRequest) -> Any:
+        withdrew = Annotator.objects.filter(ground=ExclusionReason.WITHDRAWAL)
+        judgments = super().get_queryset(request).exclude(annotator__in=withdrew)
         # A join would be made for every row before the page's few are picked.
-        return super().get_queryset(request).prefetch_related("batch", "annotator", "item")
+        return judgments.prefetch_related("batch", "annotator", "item")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         """Django shows an annotator as a link to their page, which is not for viewers."""

@@ -345,7 +345,6 @@ class Annotator(Scoped):
         RETURNED = "returned"
         OTHER = "other"
 
-    packet_id = None
     ENDED = (Stage.FINISHED, Stage.SCREENED_OUT, Stage.NO_WORK)
 
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="annotators", db_index=False)

@@ -62,7 +62,7 @@ def assign(annotator: Annotator) -> bool:
         release(silent)
     annotator.packets.add(offer.packet)
     if annotator.paid:  # The reward is the same for everybody, and so is the work.
-        items = offer.items + _padding(annotator, offer.packet)
+        items = offer.items + _padding(annotator, offer)
     else:
         items = [item for item in offer.items if item.pk in offer.lack]
     annotator.pages_before = annotator.rated + annotator.gold_shown
@@ -199,10 +199,12 @@ def _may_see(annotator: Annotator | None) -> Callable[[Entry], bool]:
     )
 
 
-def _padding(annotator: Annotator, pk: int) -> list[Entry]:
-    """Items of the first packet, which bring a small packet from growth up to the usual size."""
-    if not (count := Packet.objects.get(pk=pk).padding):
+def _padding(annotator: Annotator, offer: Offer) -> list[Entry]:
+    """Items of the first full packet, which bring a small one up to the usual size."""
+    if not (count := Packet.objects.get(pk=offer.packet).padding):
         return []
-    first = annotator.batch.packets.get(number=1)
-    annotator.packets.add(first)
-    return order.entries(first.items.all())[:count]
+    full = annotator.batch.packets.filter(padding=0).earliest("number")
+    annotator.packets.add(full)
+    views = {item.source: item.view for item in offer.items}
+    others = order.entries(full.items.all())
+    return [item for item in others if views.get(item.source, item.view) == item.view][:count]

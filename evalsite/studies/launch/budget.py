@@ -1,7 +1,8 @@
 """Spreading a budget of judgments over sources and systems. This module needs no database.
 
 Sources differ more than raters do, so an interval narrows most when nearly every judgment goes to
-a new item, and the items cover as many sources as possible.
+a new item, and the items cover as many sources as possible. Outputs that are rated one at a time
+are compared on the sources that their systems share, so there a source is taken with all of them.
 """
 
 import math
@@ -45,16 +46,23 @@ def spread(
     """
     repeats = min(max(judgments // 10, MIN_REPEATS), MAX_REPEATS, judgments // 4)
     room = judgments // raters if raters else judgments - repeats
-    picks, spent = [], 0
-    for pick in _candidates(systems_by_source, size, baseline, Random(f"budget {seed}")):
-        if spent >= room or spent + (price := cost(pick.source, pick.systems)) > room:
+    random = Random(f"budget {seed}")
+    if size == 1:
+        groups = _whole_sources(systems_by_source, random)
+    else:
+        groups = ([pick] for pick in _comparisons(systems_by_source, size, baseline, random))
+    picks, spent = list[Pick](), 0
+    for group in groups:
+        price = sum(cost(pick.source, pick.systems) for pick in group)
+        # The repeats give way if nothing could be rated otherwise.
+        if spent >= room or spent + price > (room if spent or raters else judgments):
             break
-        picks.append(pick)
+        picks += group
         spent += price
     if raters or not spent:
         return [pick._replace(times=raters or 1) for pick in picks]
     times, left = divmod(judgments, spent)
-    repeated = _repeated(picks, left, cost)
+    repeated = _repeated(picks, left, cost, random)
     return [pick._replace(times=times + 1 if pick in repeated else times) for pick in picks]
 
 
@@ -88,7 +96,14 @@ class Rankings:
         return lineups
 
 
-def _candidates(
+def _whole_sources(
+    systems_by_source: Mapping[str, Collection[str]], random: Random
+) -> Iterator[list[Pick]]:
+    for source in random.sample(list(systems_by_source), len(systems_by_source)):
+        yield [Pick(source, (system,)) for system in sorted(systems_by_source[source])]
+
+
+def _comparisons(
     systems_by_source: Mapping[str, Collection[str]], size: int, baseline: str, random: Random
 ) -> Iterator[Pick]:
     """The lineups take turns, and each goes to one of the sources that have had the fewest."""
@@ -103,7 +118,7 @@ def _candidates(
         return len(taken[source]), overlap
 
     # Two whole rounds of lineups for which no source is left mean that all are used up.
-    failures, patience = 0, 2 * len(systems) ** min(size, 2)
+    failures, patience = 0, 2 * len(systems) ** 2
     for lineup in _lineups(systems, size, baseline, random):
         if not waiting or failures > patience:
             return
@@ -123,10 +138,8 @@ def _lineups(systems: Sequence[str], size: int, baseline: str, random: Random) -
     """Without end, and so that wherever it stops, all have had their turn equally often."""
     rankings = Rankings(size, random)
     while len(systems) >= size:
-        shuffled = random.sample(systems, len(systems))
-        if size == 1:
-            yield from ((system,) for system in shuffled)
-        elif size == 2:
+        if size == 2:
+            shuffled = random.sample(systems, len(systems))
             pairs = (tuple(sorted(pair)) for pair in _round_robin(shuffled))
             yield from (pair for pair in pairs if not baseline or baseline in pair)
         else:
@@ -144,18 +157,18 @@ def _round_robin(systems: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _repeated(
-    picks: Sequence[Pick], judgments: int, cost: Callable[[str, Lineup], int]
+    picks: Sequence[Pick], judgments: int, cost: Callable[[str, Lineup], int], random: Random
 ) -> set[Pick]:
     """The picks that get one more judgment. The lineup that has had the fewest comes first."""
     met = Counter(pick.systems for pick in picks)
     queue, earlier = [], Counter[Lineup]()
-    for place, pick in enumerate(picks):
+    for place, pick in enumerate(random.sample(picks, len(picks))):
         if price := cost(pick.source, pick.systems):
-            queue.append((met[pick.systems] + earlier[pick.systems], place, price))
+            queue.append((met[pick.systems] + earlier[pick.systems], place, price, pick))
             earlier[pick.systems] += 1
     repeated = set()
-    for _, place, price in sorted(queue):
+    for _, _, price, pick in sorted(queue):
         if price <= judgments:
-            repeated.add(picks[place])
+            repeated.add(pick)
             judgments -= price
     return repeated

@@ -9,8 +9,8 @@ from evalsite.studies.models import Batch, FrozenSource, Item, Packet
 
 @dataclass(frozen=True)
 class Content:
-    """Sources, their items, and the packets that those are cut into. A packet with fewer items
-    than `full_size` is padded for paid people."""
+    """Sources, their items, and the packets that those are cut into. For paid people, a packet is
+    padded to `full_size`, and a packet of repeats to the size of the smallest other one."""
 
     sources: Sequence[FrozenSource]
     items: Sequence[Item]
@@ -26,12 +26,13 @@ class Content:
         for source in self.sources:
             source.batch = batch
         bulk.write(FrozenSource, self.sources)
+        usual = min((len(items) for items in self.packets if not items[0].repeated), default=0)
         stored = [
             Packet(
                 batch=batch,
                 number=number,
                 wants=batch.raters + items[0].repeated,
-                padding=max(0, self.full_size - len(items)),
+                padding=max(0, max(self.full_size, usual) - len(items)),
             )
             for number, items in enumerate(self.packets, self.first_packet)
         ]

@@ -1,8 +1,10 @@
 """Which sources a batch has, and which of their outputs become its items."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations, count
 from random import Random
 
@@ -59,7 +61,8 @@ def sample(
     for record in records:
         by_source.setdefault(record.source.key, []).append(record)
     chosen = list(by_source.values())
-    if questionnaire.marks_deletions and design.sample:  # Of shortenings, and not of sentences.
+    # The sample or the budget is one of shortenings, and not of sentences.
+    if questionnaire.marks_deletions and (design.sample or design.judgments):
         chosen = [found for found in chosen if any(worth_rating(o, questionnaire) for o in found)]
     blocks: dict[str, Block] = {}
     for outputs in chosen:
@@ -80,14 +83,14 @@ def sample(
 
 
 def select(design: Design, maker: ItemMaker, blocks: Sequence[Block]) -> Selection:
-    """Without a budget, documents or rankings, every output is rated and equal texts share an item.
-    Otherwise each item is made for one lineup of systems."""
+    """Where a source is rated with all of its outputs, equal texts share an item. In a document, in
+    a ranking and in a preference with a budget, each item is made for one lineup of systems."""
     questionnaire = maker.questionnaire
     selection = Selection(questionnaire.raters if design.raters is None else design.raters)
     rated = [[[o for o in own if worth_rating(o, questionnaire)] for own in b] for b in blocks]
     picks: dict[int, list[budget.Pick]] | None = None
     if design.judgments:
-        picks = _within_budget(design, design.judgments, maker, rated)
+        picks = _within_budget(design, design.judgments, maker, blocks, rated)
         selection.raters = min((p.times for some in picks.values() for p in some), default=1)
     else:
         _check_meetings(design, questionnaire, rated)
@@ -101,9 +104,15 @@ def select(design: Design, maker: ItemMaker, blocks: Sequence[Block]) -> Selecti
             (_freeze(selection, outputs, worth), worth)
             for outputs, worth in zip(block, rated[number], strict=True)
         ]
-        if picks is None:
-            selection.items += maker.all_items(*segments[0])
-        for pick in picks[number] if picks else ():
+        if picks is None or _shares_items(design, questionnaire):
+            twice = (
+                [p.systems for p in picks[number] if p.times > selection.raters] if picks else []
+            )
+            for item in maker.all_items(*segments[0]):
+                item.repeated = _payer(item) in twice
+                selection.items.append(item)
+            continue
+        for pick in picks[number]:
             lineup = maker.in_positions(pick.systems)
             made = [maker.items_for(source, outputs, lineup) for source, outputs in segments]
             if design.document:
@@ -114,19 +123,29 @@ def select(design: Design, maker: ItemMaker, blocks: Sequence[Block]) -> Selecti
     return selection
 
 
-def _freeze(selection: Selection, outputs: Outputs, rated: Outputs) -> FrozenSource:
+def _shares_items(design: Design, questionnaire: Questionnaire) -> bool:
+    return not (questionnaire.comparative or design.document)
+
+
+def _payer(item: Item) -> budget.Lineup:
+    """A budget counts an item that several systems share under the first of them."""
+    return (min(item.systems),)
+
+
+def _source(outputs: Outputs, position: int = 0) -> FrozenSource:
     record = outputs[0].source
-    source = FrozenSource(
-        position=len(selection.sources),
-        key=record.key,
-        sentences=list(record.sentences),
-        extra=record.extra,
+    return FrozenSource(
+        position=position, key=record.key, sentences=list(record.sentences), extra=record.extra
     )
+
+
+def _freeze(selection: Selection, outputs: Outputs, rated: Outputs) -> FrozenSource:
+    source = _source(outputs, len(selection.sources))
     selection.sources.append(source)
     selection.outputs.append(outputs)
     kept = set(map(id, rated))
     for system in {output.system for output in outputs if id(output) not in kept}:
-        selection.empty.setdefault(system, []).append(record.key)
+        selection.empty.setdefault(system, []).append(source.key)
     return source
 
 
@@ -143,16 +162,28 @@ def _systems(block: Block) -> list[str]:
 
 
 def _within_budget(
-    design: Design, judgments: int, maker: ItemMaker, blocks: Sequence[Block]
+    design: Design,
+    judgments: int,
+    maker: ItemMaker,
+    blocks: Sequence[Block],
+    rated: Sequence[Block],
 ) -> dict[int, list[budget.Pick]]:
-    """By the number of the block."""
+    """By the number of the block. `rated` has those of each block's outputs that need rating."""
+
+    @cache
+    def shared_items(number: int) -> Counter[budget.Lineup]:
+        return Counter(map(_payer, maker.all_items(_source(blocks[number][0]), rated[number][0])))
 
     def cost(number: str, lineup: budget.Lineup) -> int:
-        return sum(maker.count_items(outputs, lineup) for outputs in blocks[int(number)])
+        if _shares_items(design, maker.questionnaire):
+            return shared_items(int(number))[lineup]
+        return sum(maker.count_items(outputs, lineup) for outputs in rated[int(number)])
 
+    # An output that is skipped costs nothing, but it counts in the share that its system answered.
+    candidates = rated if maker.questionnaire.comparative else blocks
     picks: dict[int, list[budget.Pick]] = {}
     for pick in budget.spread(
-        {str(number): _systems(block) for number, block in enumerate(blocks)},
+        {str(number): _systems(block) for number, block in enumerate(candidates)},
         judgments,
         size=maker.questionnaire.outputs,
         baseline=design.baseline,

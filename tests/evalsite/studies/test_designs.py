@@ -72,7 +72,7 @@ def test_a_questionnaire_for_one_sentence_rates_each_sentence_of_a_pair(admin_cl
         person = arrive(batch)
         assert "<del" in admin_client.get(person.link).text
         finish(person, lambda item, answer=answer: {"quality": answer})
-    assert systems(batch_study(batch).report())["all"]["mean_rank"] == 2
+    assert systems(batch_study(batch).report()).popitem()[1]["mean_rank"] == 2
     assert admin_client.get(f"/admin/results/batch/{batch.pk}/").status_code == 200
 
 
@@ -93,7 +93,7 @@ def test_a_questionnaire_with_no_measure_has_results_too(asked, admin_client):
 def test_a_file_with_only_outputs_can_be_rated():
     batch = make_batch(outputs("output\nOne.\nTwo."), raters=1)
     finish(arrive(batch), lambda item: {"quality": "80"})
-    assert systems(batch_study(batch).report())["all"]["quality"] == 80
+    assert systems(batch_study(batch).report()).popitem()[1]["quality"] == 80
 
 
 def test_completeness_shows_both_sentences_to_one_person(client):
@@ -127,7 +127,7 @@ def test_no_gold_is_made_that_lacks_a_column_of_the_screen():
     [
         ("sentence1,sentence2,context,topic", "A.,B.,C.,sport", None, ["column context"]),
         ("source,Reference,story", "A.,B.," + "word " * 9, None, ["column Reference", "story"]),
-        ("sentence", "The cat sat down.", REDUCTION, ["only delete words, but those of all"]),
+        ("sentence", "The cat sat down.", REDUCTION, ["only delete words, but those of"]),
         ("sentence", "Something else came up here.", REDUCTION, []),
     ],
 )

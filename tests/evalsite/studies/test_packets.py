@@ -184,6 +184,14 @@ def test_a_reported_item_brings_another_person_until_it_is_withdrawn():
     assert people == 6
 
 
+def test_the_list_of_judgments_leaves_out_whoever_withdrew(admin_client):
+    batch = on_prolific(records(2), raters=1)
+    stayed, _ = rate(join(batch, 0)), rate(join(batch, 1))
+    prolific_says(batch, 1, "RETURNED")
+    listed = admin_client.get("/admin/studies/judgment/").context["cl"].result_list
+    assert [judgment.annotator for judgment in listed] == [stayed]
+
+
 def test_the_page_says_how_many_places_to_add(admin_client):
     batch = on_prolific(records(4), items_a_person=4, raters=2)
     people = [rate(join(batch, n)) for n in range(8)]

@@ -12,7 +12,7 @@ from evalsite.protocol.rules import Rules
 from evalsite.studies.assignment import packets
 from evalsite.studies.launch import batch_growth, budget, drafts
 from evalsite.studies.records import counted, item_rows, judgment_rows
-from tests.support.batches import arrive, finish, finish_all, make_batch, records
+from tests.support.batches import arrive, finish, finish_all, join, make_batch, on_prolific, records
 
 pytestmark = pytest.mark.django_db
 DIRECT, PREFERENCE = builtin("direct-assessment"), builtin("preference")
@@ -126,16 +126,38 @@ def test_a_system_with_no_output_in_the_sample_is_not_dropped_in_silence():
         make_batch(outputs, sample=2)
 
 
-@pytest.mark.parametrize(("systems", "size"), [("abcdef", 2), ("abcde", 2), ("abcdefg", 1)])
-def test_a_budget_is_spent_exactly_on_all_sources_and_evenly_on_the_systems(systems, size):
-    picks = budget.spread({str(n): systems for n in range(200)}, 600, size=size)
+@pytest.mark.parametrize("systems", ["abcdef", "abcde"])
+def test_a_budget_is_spent_exactly_on_all_sources_and_evenly_on_the_pairs(systems):
+    picks = budget.spread({str(n): systems for n in range(200)}, 600, size=2)
     assert Counter(pick.times for pick in picks) == {1: 480, 2: 60}
     assert len({(pick.source, pick.systems) for pick in picks}) == 540
     by_source = Counter(pick.source for pick in picks)
     assert (len(by_source), set(by_source.values())) == (200, {2, 3})
     met = Counter(pick.systems for pick in picks for _ in range(pick.times))
-    assert set(met) == set(combinations(systems, size))
+    assert set(met) == set(combinations(systems, 2))
     assert max(met.values()) - min(met.values()) <= 1
+
+
+def test_a_budget_for_single_outputs_rates_every_system_on_the_same_sources():
+    picks = budget.spread({str(n): "abcdefg" for n in range(200)}, 600)
+    assert Counter(Counter(pick.source for pick in picks).values()) == {7: 540 // 7}
+    judged = Counter(pick.systems for pick in picks for _ in range(pick.times))
+    assert sorted(judged.values()) == [85] * 2 + [86] * 5
+    assert len({pick.source for pick in picks if pick.times == 2}) > 30
+
+
+def test_a_budget_pays_once_for_equal_texts_and_notes_the_outputs_that_it_skips():
+    outputs = answers(90, "ab", "Same {n}") + answers(90, "c") + answers(90, "d", "")
+    batch = make_batch(outputs, questionnaire=DIRECT.changed(skips_empty=True), judgments=120)
+    assert (batch.slots, batch.source_count, len(batch.empty["d"])) == (120, 45, 45)
+    assert Counter(tuple(item.systems) for item in real(batch)) == {("a", "b"): 45, ("c",): 45}
+
+
+def test_paid_people_get_no_short_packet_from_what_is_left_of_a_budget():
+    batch = on_prolific(answers(20, "ab"), judgments=83, items_a_person=20)
+    people = [join(batch, n) for n in range(drafts.people_needed(batch))]
+    rated = [finish(person, answering(quality="50")).rated for person in people]
+    assert (min(rated), max(rated), counted(batch)) == (18, 19, 83)
 
 
 def test_a_budget_respects_a_baseline_missing_outputs_and_given_raters():

@@ -44,7 +44,7 @@ def test_running_batches_keep_their_answers_and_codes_and_can_be_finished(upgrad
         "unfinished",  # Excluded after one answer, which used to count as finishing.
         *("nothing to pay", "nothing to pay", "unfinished"),
     ]
-    assert [row["ground"] for row in exclusion_rows(batch)] == ["researcher"] * 2 + ["withdrawal"]
+    assert [row["ground"] for row in exclusion_rows(batch)] == ["researcher"] * 2
     finished, _, _, timed_out, returned, at_work = batch.annotators.all()
     codes = batch.recruitment.codes
     assert len(set(codes.values())) == 3
