@@ -13,7 +13,7 @@ from evalsite.core.tables import NamedBytes, read_table
 from evalsite.protocol.plan import INTERVALS
 from evalsite.results.exports.paper_table import markdown
 from evalsite.results.reading import read_study
-from evalsite.results.statistics.ratings import collect
+from evalsite.results.statistics.judgments import collect
 from evalsite.results.statistics.report import Report
 
 MAPPINGS = Path(__file__).resolve().parents[1] / "examples" / "mappings"
@@ -62,7 +62,7 @@ def coverage(file, draws, sources):
             ratings = collect(rows, study.scoring)
             for method in INTERVALS:
                 scoring = study.scoring.with_plan(seed=seed, intervals=method)
-                tables = Report(ratings, scoring, {}, ()).by_system
+                tables = Report(ratings, scoring).by_system
                 # The 120 differences take most of the time, and both methods give the same.
                 tables.pairs = tables.pairs * (method == INTERVALS[-1] and seed % 4 == 0)
                 for key, figure in tables.figures.items():

@@ -7,10 +7,12 @@ from functools import partial
 from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
 from evalsite.recruiting.identity import persons
+from evalsite.results.batch_judgments import BatchJudgments
 from evalsite.results.batch_record import recorded
 from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.pooling import pool
+from evalsite.results.statistics.categories import find_column
 from evalsite.results.statistics.ratings import FEWEST_VIEWS
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.statistics.table import Table
@@ -25,7 +27,7 @@ def batch_study(batch: Batch) -> Study:
     study = Study(
         batch.name,
         _scoring(batch),
-        judgments=partial(records.judgment_rows, batch),
+        judgments=partial(BatchJudgments, batch),
         text_columns=[*text_columns(batch.questionnaire), *batch.columns],
         details=[
             *(records.DETAILS if counts_deletions else ()),
@@ -75,6 +77,8 @@ def drafted_scoring(batch: Batch) -> Scoring:
         simulated=batch.simulated,
         frozen_plan=plan,
         system_settings=batch.system_settings,
+        document=batch.document and find_column(batch.document, batch.columns),
+        budget=batch.budget,
     )
 
 

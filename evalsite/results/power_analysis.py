@@ -4,7 +4,8 @@ from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.batches import batch_study
 from evalsite.results.statistics import power
 from evalsite.results.statistics.estimates import bounds
-from evalsite.results.statistics.ratings import FEWEST_VIEWS, collect
+from evalsite.results.statistics.judgments import collect
+from evalsite.results.statistics.ratings import FEWEST_VIEWS
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.studies.models import Batch
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from evalsite.core.errors import InputError
+from evalsite.protocol.question import Question, number
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.judges import Judge, judges_file
 from evalsite.results.statistics.report import NO_JUDGE, Report
 from evalsite.results.statistics.scoring import Scoring
-from evalsite.results.statistics.table import Row, Table
+from evalsite.results.statistics.table import Row, Streamed, Table
 
 Rows = Callable[[], Iterable[Row]]
 RECORDS = ("judgments", "answers", "judge_answers")
@@ -49,8 +51,22 @@ class Study:
         return replace(self, scoring=self.scoring.with_plan(**changes))
 
     def report(self, *, include_excluded: bool = False) -> Report:
-        arguments = self.judgments(), self.scoring, self.text_columns
-        return Report.of(*arguments, include_excluded=include_excluded, judges=self.judges())
+        return Report.of(
+            *(self.judgments(), self.scoring, self.text_columns),
+            include_excluded=include_excluded,
+            judges=self.judges(),
+            records={name: partial(self.record, name) for name in RECORDS},
+        )
+
+    def table(self, name: str = "systems") -> Table:
+        """Any table by its name. For several, ask one `report`, which scores only once."""
+        return self.record(name) if name in RECORDS else self.report().table(name)
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name!r}>"
+
+    def _repr_html_(self) -> str:
+        return self.report()._repr_html_()
 
     @property
     def judgment_columns(self) -> list[str]:
@@ -64,17 +80,16 @@ class Study:
             *self.details,
             "item",
             "excluded",
+            *filter(None, [self.scoring.document]),
         ]
 
     def record(self, name: str) -> Table:
         """One of the `RECORDS`, which list what was stored and compute nothing."""
-        if name == "judgments":
-            return self.judgments_table()
-        if name == "judge_answers":
-            return self._judge_answers()
-        if self.answers is None:
+        make = {"judgments": self.judgments_table, "judge_answers": self._judge_answers}
+        if (table := make.get(name, self.answers)) is None:
             raise InputError("Only a batch has the table answers. Use judgments.")
-        return self.answers()
+        questions = filter(_has_numbers, self.scoring.questionnaire.questions)
+        return replace(table(), numeric=[question.name for question in questions])
 
     def _judge_answers(self) -> Table:
         if not (judges := self.judges()):
@@ -86,7 +101,7 @@ class Study:
     def judgments_table(self) -> Table:
         caveats = ["caveats"] if self.scoring.simulated else []
         columns = [*self.judgment_columns, *self.text_columns, *caveats, "scoring"]
-        return Table(columns, self._exported())
+        return Table(list(dict.fromkeys(columns)), Streamed(self._exported))
 
     def _exported(self) -> Iterator[Row]:
         # Once is enough for `score`, and on every row it would be most of the file.
@@ -98,3 +113,10 @@ class Study:
                 "scoring": scoring,
             }
             scoring = None
+
+
+def _has_numbers(question: Question) -> bool:
+    """Whether every answer to it is a number."""
+    if question.buttons:
+        return not question.several and all(number(b.value) is not None for b in question.buttons)
+    return question.kind == "slider"

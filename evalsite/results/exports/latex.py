@@ -14,6 +14,7 @@ from evalsite.results.exports.paper_table import Cell
 from evalsite.results.statistics.report import Report
 
 DAGGERS = {"†": r"\dagger ", "‡": r"\ddagger ", "§": r"\S ", "¶": r"\P ", "‖": r"\| "}
+IN_CELLS = str.maketrans({"-": "$-$", "–": "--", "%": r"\%"})
 # In em and lines of \footnotesize. The class article has the least room, in any of its sizes.
 PAGE_WIDTH, PAGE_LINES = 38.5, 41
 GAP, WIDEST_WORD = 0.8, 8.0
@@ -45,9 +46,9 @@ def _mark_width(mark: str) -> float:
     return 0.45 if mark in DAGGERS else 0.17 if mark == " " else 0.9 * width(mark)
 
 
-def latex(report: Report) -> str:
-    (first, *headings), rows = paper_table.main_table(report)
-    names, caption = [row[0].text for row in rows], paper_table.caption(report)
+def latex(report: Report, by: str = "") -> str:
+    (first, *headings), rows = paper_table.main_table(report, by)
+    names, caption = [row[0].text for row in rows], paper_table.caption(report, by)
     room, groups = _layout(max(map(width, (first, *names))), headings, rows)
     lines = [r"% Needs \usepackage{booktabs}.", *_lost_letters([*names, *headings])]
     for group in groups:
@@ -57,7 +58,7 @@ def latex(report: Report) -> str:
         while True:
             body = _take(waiting, PAGE_LINES - tall - width(caption) / CAPTION_LINE)
             lines += _table(head, body, caption)
-            caption = " ".join([*paper_table.caveat_sentences(report), "The scores, continued."])
+            caption = " ".join([*report.caveat_sentences, "The scores, continued."])
             if not waiting:
                 break
     return "\n".join(lines) + "\n"
@@ -109,7 +110,7 @@ def _row(name: str, room: float, columns: Sequence[Column], place: int) -> tuple
         cell = column.cells[place]
         marks = "".join(DAGGERS.get(mark, r"\,") for mark in cell.daggers).strip()
         marks = rf"\mathrm{{{cell.daggers}}}" if cell.daggers.isalnum() else marks
-        text = cell.text.replace("-", "$-$") + (f"$^{{{marks}}}$" if marks else "")
+        text = cell.text.translate(IN_CELLS) + (f"$^{{{marks}}}$" if marks else "")
         detail = rf"{{\scriptsize {cell.detail.replace('-', '$-$')}}}"
         if cell.detail and column.stacked:
             text = rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{text}\\{detail}\end{{tabular}}"

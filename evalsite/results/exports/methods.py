@@ -13,8 +13,8 @@ from evalsite.protocol.columns import VIEW
 from evalsite.protocol.measures import Measure
 from evalsite.results.exports import checklist, procedure
 from evalsite.results.exports.design import Design, design_of
-from evalsite.results.exports.paper_table import caveat_sentences, resampled
-from evalsite.results.statistics.answer_tables import STATISTICS
+from evalsite.results.exports.paper_table import resampled
+from evalsite.results.statistics.answers import STATISTICS
 from evalsite.results.statistics.bootstrap import RESAMPLES
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.system_tables import POOLED
@@ -32,7 +32,7 @@ def methods_paragraph(study: Study, report: Report) -> str:
     if len(report.ratings):
         parts += [_scores(report), _tests(report), _agreement(report)]
     parts.append(_judges(report))
-    sentences = [*caveat_sentences(report), *(sentence for part in parts for sentence in part)]
+    sentences = [*report.caveat_sentences, *(sentence for part in parts for sentence in part)]
     if study.scoring.simulated:
         sentences[0] = "These ratings are simulated: no person gave them."
     return " ".join([*sentences, f"The analysis used Evalsite {own_version()}."])
@@ -207,7 +207,9 @@ def _tests(report: Report) -> Iterator[str]:
             f"bootstrap over {resampled(report)}{smoothed if tables.any_smoothed else ''}."
         )
     if tables.any_tested:
-        shared = "" if report.scoring.questionnaire.pairwise else " on the sources that they share,"
+        shared = (
+            "" if report.scoring.questionnaire.comparative else " on the sources that they share,"
+        )
         yield (
             f"Systems were compared{shared} by two-sided t tests on the bootstrap's standard "
             "error, with Holm's correction within each measure."

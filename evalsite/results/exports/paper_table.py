@@ -3,8 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
+from evalsite.core.errors import InputError
+from evalsite.results.statistics.categories import BLANK, WITHIN_CATEGORIES
 from evalsite.results.statistics.daggers import are_many, as_letters
+from evalsite.results.statistics.estimates import lower_is_better
 from evalsite.results.statistics.figure import Figure
+from evalsite.results.statistics.leaderboard import Leaderboard
 from evalsite.results.statistics.report import Report
 
 
@@ -17,27 +21,60 @@ class Cell:
     daggers: str = ""
 
 
-def main_table(report: Report) -> tuple[list[str], list[list[Cell]]]:
-    """The headings and the rows."""
-    tables, figures = report.by_system, report.by_system.figures
+def main_table(report: Report, by: str = "") -> tuple[list[str], list[list[Cell]]]:
+    """The headings, and the rows from best to worst. Split `by` a column, it has the deciding
+    measure over all sources and in each category."""
+    if by:
+        return _by_category(report, by)
+    tables, figures, board = report.by_system, report.by_system.figures, report.leaderboard
     if _lettered(report):
         figures = {key: replace(f, daggers=as_letters(f.daggers)) for key, f in figures.items()}
-    means = {
-        name: title
-        for name, title in tables.means.items()
-        if any(figures[name, system].value is not None for system in tables.counts)
-    }
-    counts = {"sources": "Sources", **tables.left_out}
-    headings = ["System", *(m.title for m in tables.measures), *means.values(), *counts.values()]
-    return headings, [
-        [
-            Cell(system),
-            *(_cell(figures[measure.name, system], row["sources"]) for measure in tables.measures),
-            *(_cell(figures[name, system], row["sources"], digits=2) for name in means),
-            *(Cell("" if row.get(name) is None else str(row[name])) for name in counts),
-        ]
-        for system, row in tables.counts.items()
+    rows = [(system, tables.counts[system]) for system in board.order]
+    columns = [("System", [Cell(system) for system, _ in rows])]
+    columns += [
+        (m.title, [_cell(figures[m.name, system], row["sources"]) for system, row in rows])
+        for m in tables.measures
     ]
+    columns += [
+        (title, [_cell(figures[name, system], row["sources"], 2) for system, row in rows])
+        for name, title in tables.means.items()
+        if any(figures[name, system].value is not None for system, _ in rows)
+    ]
+    if _has_ranks(report):
+        columns.append(("Rank", [Cell(board.rank(system)) for system, _ in rows]))
+    if tables.skips_outputs:
+        columns.append(("Answered", [Cell(percent(row.get("share_answered"))) for _, row in rows]))
+    columns += [
+        (title, [Cell("" if row.get(name) is None else str(row[name])) for _, row in rows])
+        for name, title in {"sources": "Sources", **tables.left_out}.items()
+    ]
+    lines = zip(*(cells for _, cells in columns), strict=True)
+    return [heading for heading, _ in columns], list(map(list, lines))
+
+
+def percent(share: float | None) -> str:
+    """Rounded down, so that nearly all is not called all."""
+    return "" if share is None else f"{int(100 * share + 1e-9)}%"
+
+
+def category_boards(report: Report, by: str) -> list[tuple[str, Leaderboard]]:
+    """With their headings, and first the one for all sources."""
+    if report.leaderboard.measure is None:
+        raise InputError("These questions give no score that could be split.")
+    reports = report.by(by).reports.items()
+    return [("All", report.leaderboard), *((v or BLANK, r.leaderboard) for v, r in reports)]
+
+
+def _by_category(report: Report, by: str) -> tuple[list[str], list[list[Cell]]]:
+    boards = category_boards(report, by)
+    return ["System", *(heading for heading, _ in boards)], [
+        [Cell(system), *(_cell(replace(b.figures[system], daggers=""), 0) for _, b in boards)]
+        for system in report.leaderboard.order
+    ]
+
+
+def _has_ranks(report: Report) -> bool:
+    return len(report.leaderboard.ranks) > 1
 
 
 def _lettered(report: Report) -> bool:
@@ -60,32 +97,39 @@ def _own_count(figure: Figure, sources: int) -> int:
 
 
 def resampled(report: Report) -> str:
+    clusters = "documents" if report.scoring.document else "sources"
     several = report.basis.counts["annotators"] > 1
-    return f"sources and {report.scoring.rater}s" if several else "sources"
+    return f"{clusters} and {report.scoring.rater}s" if several else clusters
 
 
-def about_scores(report: Report) -> list[str]:
-    """The sentences that go with the scores wherever they are shown."""
-    tables, questionnaire = report.by_system, report.scoring.questionnaire
-    who = report.scoring.rater
-    intervals = (
-        f" with 95% bootstrap intervals over {resampled(report)}" if tables.any_interval else ""
+def caption(report: Report, by: str = "") -> str:
+    tables, board, questionnaire = (
+        report.by_system,
+        report.leaderboard,
+        report.scoring.questionnaire,
     )
-    falling = (
-        measure.title.lower()
-        for measure in tables.measures
-        if measure.question and questionnaire.question(measure.question).lower_is_better
-    )
-    return [
-        *caveat_sentences(report),
-        f"Scores{intervals}, from {report.basis.basis.replace('annotator', who)}.",
-        *(f"For {title}, lower is better." for title in falling),
-        *report.score_notes(),
+    title = f"“{board.measure.title}”" if board.measure else ""
+    shown = [board.measure] if by and board.measure else tables.measures
+    what = f"{title} by {report.by(by).column}," if by else "Scores"
+    how = f" with 95% bootstrap intervals over {resampled(report)}," if tables.any_interval else ""
+    basis = report.basis.basis.replace("annotator", report.scoring.rater)
+    sentences = [
+        *report.caveat_sentences,
+        f"{what}{how} from {basis}.",
+        *(f"For “{m.title}”, lower is better." for m in shown if lower_is_better(m, questionnaire)),
+        *board.notes,
     ]
+    if by:
+        return " ".join([*sentences, "A score's n counts its sources.", WITHIN_CATEGORIES])
+    if _has_ranks(report):
+        sentences.append(f"The rank is the range that the tests on {title} leave possible.")
+    if tables.skips_outputs:
+        sentences.append("Answered is the share of the sources with an output to rate.")
+    return " ".join([*sentences, *report.score_notes(), *_about_cells(report)])
 
 
-def caption(report: Report) -> str:
-    tables, sentences = report.by_system, about_scores(report)
+def _about_cells(report: Report) -> list[str]:
+    tables, sentences = report.by_system, []
     figures = tables.figures.items()
     if any(_own_count(figure, tables.counts[system]["sources"]) for (_, system), figure in figures):
         sentences.append(
@@ -98,14 +142,10 @@ def caption(report: Report) -> str:
             f"Within a column, systems that share a {mark} were not found to differ; all other"
             f" {others} differ at the 0.05 level in paired tests with Holm's correction."
         )
-    return " ".join([*sentences, *tables.test_notes()])
+    return [*sentences, *tables.test_notes()]
 
 
-def caveat_sentences(report: Report) -> list[str]:
-    return [f"{caveat[0].upper()}{caveat[1:]}." for caveat in report.caveats]
-
-
-def markdown(report: Report) -> str:
+def markdown(report: Report, by: str = "") -> str:
     def escape(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|~&$!#]", r"\\\g<0>", " ".join(text.split()))
 
@@ -113,8 +153,8 @@ def markdown(report: Report) -> str:
         marks = f"<sup>{cell.daggers}</sup>" if cell.daggers.isalnum() else cell.daggers
         return f"{escape(cell.text)}{marks} {cell.detail}".strip()
 
-    headings, rows = main_table(report)
+    headings, rows = main_table(report, by)
     body = (list(map(written, row)) for row in rows)
     head = list(map(escape, headings))
     lines = (f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))
-    return f"{''.join(lines)}\n{escape(caption(report))}\n"
+    return f"{''.join(lines)}\n{escape(caption(report, by))}\n"

@@ -12,7 +12,7 @@ from evalsite.results.exports.bundle import table_path
 from evalsite.results.imports.old_bundles import withdrawn_annotators
 from evalsite.results.imports.record import Record
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart
-from evalsite.results.statistics.ratings import collect
+from evalsite.results.statistics.judgments import collect
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.statistics.table import Row
 from evalsite.results.stored_judges import MAX_ROWS, judges_of, new_judges

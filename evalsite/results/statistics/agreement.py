@@ -20,7 +20,11 @@ NUMBERS = "The answers are numbers, which seldom match exactly."
 
 @dataclass(frozen=True)
 class Votes:
-    """The answers to one question, each judgment once."""
+    """The answers to one question, each judgment once.
+
+    Where an answer has parts, such as a ranking's pairs, each part counts as an item of its own,
+    and `whole` has for each the item that it is a part of.
+    """
 
     item: Ints
     annotator: Ints
@@ -29,6 +33,7 @@ class Votes:
     items: int
     annotators: int
     options: int
+    whole: Ints | None = None
 
     @classmethod
     def of(cls, once: Ratings, question: int, options: int) -> "Votes":
@@ -38,8 +43,17 @@ class Votes:
         return cls(item, annotator, answer, score, len(once.items), len(once.annotators), options)
 
     def counts(self, used: Flags) -> dict[str, int]:
-        annotators, items = (len(np.unique(codes[used])) for codes in (self.annotator, self.item))
-        return {"annotators": annotators, "items": items, "judgments": int(used.sum())}
+        annotator, item = self.annotator[used], self.item[used]
+        judgments = len(item)
+        if self.whole is not None:
+            item = self.whole[item]
+            judgments = len(np.unique(item * self.annotators + annotator))
+        annotators, items = (int(np.count_nonzero(np.bincount(c))) for c in (annotator, item))
+        return {"annotators": annotators, "items": items, "judgments": judgments}
+
+    @cached_property
+    def judgments(self) -> int:
+        return self.counts(np.ones(len(self.item), bool))["judgments"]
 
     def figure(self, value: float) -> Figure:
         """One that rests on every item with two answers or more."""
@@ -77,7 +91,7 @@ def krippendorff_alpha(votes: Votes, *, ordered: bool) -> Figure:
     ranks = totals.cumsum() - totals / 2
     distance = np.subtract.outer(ranks, ranks) ** 2 if ordered else 1 - np.eye(len(totals))
     # An answer's pairs with itself lie on the diagonal, where the distance is 0.
-    observed = np.einsum("ui,uj,u->ij", tally, tally, 1 / (tally.sum(axis=1) - 1))
+    observed = tally.T @ (tally / (tally.sum(axis=1, keepdims=True) - 1))
     expected = np.outer(totals, totals) / (totals.sum() - 1)
     return votes.figure(1 - (observed * distance).sum() / (expected * distance).sum())
 
@@ -91,6 +105,19 @@ def interval_alpha(votes: Votes) -> Figure:
         return undefined(ONE_ANSWER if len(score) else NO_OVERLAP)
     within = (score - total[item] / count[item]) ** 2 * count[item] / (count[item] - 1)
     return votes.figure(1 - within.mean() / score.var(ddof=1))
+
+
+def box_alpha(votes: Votes, boxes: int) -> Figure:
+    """Krippendorff's alpha for sets of ticks, whose distance is the number of boxes in which they
+    differ. The `votes` have a part for each box, with the answer 1 where it is ticked."""
+    tally = votes.tally.reshape(-1, boxes, 2)
+    tally = tally[tally[:, 0].sum(axis=1) > 1]
+    if not len(tally):
+        return undefined(NO_OVERLAP)
+    raters = tally[:, 0].sum(axis=1)
+    observed = (tally.prod(axis=2).sum(axis=1) / (raters - 1)).sum()
+    expected = tally.sum(axis=0).prod(axis=1).sum() / (raters.sum() - 1)
+    return votes.figure(1 - observed / expected) if expected else undefined(ONE_ANSWER)
 
 
 def correlation_with_others(votes: Votes) -> Floats:
@@ -124,7 +151,7 @@ def disagreement(tally: Floats, *, ordered: bool) -> Floats:
     distance = np.abs(np.subtract.outer(places, places)) if ordered else 1 - np.eye(len(places))
     size = tally.sum(axis=1)
     with np.errstate(invalid="ignore"):
-        return np.einsum("ui,ij,uj->u", tally, distance, tally) / (size * (size - 1))
+        return (tally @ distance * tally).sum(axis=1) / (size * (size - 1))
 
 
 def score_disagreement(votes: Votes, reach: float) -> Floats:

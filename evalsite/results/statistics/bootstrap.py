@@ -3,7 +3,8 @@
 Each resample gives every source and every annotator an exponential weight, and moves a figure by
 their weighted influences on it. Weighting both counts the noise of single judgments twice, which
 would cost a study much of its power, so the annotators' part is shrunk by that noise, as in
-two-way clustered standard errors.
+two-way clustered standard errors. Where sources are the segments of documents, a whole document
+takes one weight. The pairs of one ranking have one source and one annotator, and so move together.
 
 Resamples know only the scores that occurred, and near the end of a scale a sample often lacks the
 rare ones from the other end. So a smoothed interval also weights half an imagined source at each
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .estimates import Estimate
-from .ratings import Floats, Ratings
+from .ratings import Flags, Floats, Ints, Ratings
 from .sources import NEGLIGIBLE, divide
 
 RESAMPLES = 2000
@@ -27,21 +28,24 @@ IMAGINED_SOURCES = 0.5
 
 @dataclass(frozen=True)
 class Spread:
-    """Each source's and each annotator's influence on a figure, scaled so that their squares sum
-    to its variance. `noise` is the part of the sources' variance that more raters would shrink.
+    """Each cluster's and each annotator's influence on a figure, scaled so that their squares sum
+    to its variance.
 
     `unshrunk` is the annotators' variance with its noise. `annotators` is an effective number:
-    fewer than their count if some did most of the work. `room` is the way from the figure to each
-    end of its scale, if its interval is to be smoothed.
+    fewer than their count if some did most of the work. `effective_clusters` is the same for
+    documents of unequal length. `room` is the way from the figure to each end of its scale, if its
+    interval is to be smoothed. A `symmetric` interval is a multiple of the standard error.
     """
 
     by_source: Floats
     by_annotator: Floats
-    noise: float
     unshrunk: float
     sources: int
+    clusters: int
+    effective_clusters: float
     annotators: float
     room: Floats | None = None
+    symmetric: bool = False
 
     @property
     def variances(self) -> tuple[float, float]:
@@ -56,7 +60,7 @@ class Uncertainty:
     above: float
     error: float
     freedom: float
-    sources: int
+    clusters: int
 
     @property
     def margin(self) -> float:
@@ -68,61 +72,120 @@ class Uncertainty:
         if abs(difference) < NEGLIGIBLE:
             return 1.0
         by_t = 2 * stdtr(self.freedom, -abs(difference) / max(self.error, NEGLIGIBLE))
-        return max(float(by_t), smallest_p(self.sources))
+        return max(float(by_t), smallest_p(self.clusters))
 
 
-def smallest_p(sources: int) -> float:
-    """However alike a few sources are, all their signs agree by chance this often."""
-    return 0.5 ** (sources - 1)
+def smallest_p(clusters: int) -> float:
+    """However alike a few clusters are, all their signs agree by chance this often."""
+    return 0.5 ** (clusters - 1)
+
+
+@dataclass(frozen=True)
+class Sums:
+    """An estimate's influences, summed in each way that the bootstrap needs. A cell is one
+    annotator's rows in one cluster. `work` counts each annotator's rows."""
+
+    value: float
+    sources: Flags
+    bounded: bool
+    by_cell: Floats
+    by_cluster: Floats
+    by_annotator: Floats
+    unasked: Floats
+    work: Ints
+
+    def __sub__(self, other: "Sums") -> "Sums":
+        return Sums(
+            self.value - other.value,
+            self.sources | other.sources,
+            self.bounded and other.bounded,
+            self.by_cell - other.by_cell,
+            self.by_cluster - other.by_cluster,
+            self.by_annotator - other.by_annotator,
+            self.unasked - other.unasked,
+            self.work + other.work,
+        )
 
 
 class Design:
-    """Who rated which source."""
+    """Who rated which cluster. A cluster is what is resampled: a document, or else a source."""
 
     def __init__(self, ratings: Ratings) -> None:
         # Numbered afresh, so that excluded people take no weights and might as well be deleted.
-        sources = self._sources = np.union1d(ratings.source, ratings.ties.source)
-        source = np.searchsorted(sources, ratings.source)
+        self._sources = np.flatnonzero(ratings.outputs().any(axis=1))
+        self._in_documents = bool(ratings.documents)
+        names = np.array(ratings.documents)[self._sources] if ratings.documents else self._sources
+        clusters, self._cluster = np.unique(names, return_inverse=True)
+        cluster = self._cluster[np.searchsorted(self._sources, ratings.source)]
         annotators, self._annotator = np.unique(ratings.annotator, return_inverse=True)
-        self.sources, self.annotators = len(sources), len(annotators)
+        self.clusters, self.annotators = len(clusters), len(annotators)
         cells, self._cell = np.unique(
-            source * self.annotators + self._annotator, return_inverse=True
+            cluster * self.annotators + self._annotator, return_inverse=True
         )
-        self._cell_source, self._cell_annotator = np.divmod(cells, max(self.annotators, 1))
+        self._cell_cluster, self._cell_annotator = np.divmod(cells, max(self.annotators, 1))
+
+    def sizes(self, sources: Flags) -> Ints:
+        """How many of these sources each cluster has that has any."""
+        sizes = np.bincount(self._cluster[sources[self._sources]])
+        return sizes[sizes > 0]
+
+    def sums(self, estimate: Estimate) -> Sums:
+        by_cell = np.bincount(
+            self._cell[estimate.rows], estimate.influence, len(self._cell_cluster)
+        )
+        unasked = np.broadcast_to(estimate.unasked, estimate.sources.shape)[self._sources]
+        return Sums(
+            *(estimate.value, estimate.sources, estimate.bounded),
+            by_cell=by_cell.astype(float),
+            by_cluster=np.bincount(self._cell_cluster, by_cell, self.clusters).astype(float),
+            by_annotator=np.bincount(self._cell_annotator, by_cell, self.annotators).astype(float),
+            unasked=np.bincount(self._cluster, unasked, self.clusters).astype(float),
+            work=np.bincount(self._annotator[estimate.rows], None, self.annotators),
+        )
 
     def spread(
-        self, estimate: Estimate | None, ends: tuple[float, float] | None = None
+        self,
+        estimate: Estimate | Sums | None,
+        ends: tuple[float, float] | None = None,
+        *,
+        symmetric: bool = False,
     ) -> Spread | None:
-        """None for a single source, which says nothing of others. `ends` asks for smoothing."""
-        if estimate is None or (sources := int(estimate.sources.sum())) < 2:
+        """None for a single cluster, which says nothing of others. `ends` asks for smoothing."""
+        if estimate is None or len(sizes := self.sizes(estimate.sources)) < 2:
             return None
-        cell, cells = self._cell[estimate.rows], len(self._cell_source)
-        by_cell = np.bincount(cell, estimate.influence, cells)
-        by_source = np.bincount(self._cell_source, by_cell, self.sources)
-        by_annotator = np.bincount(self._cell_annotator, by_cell, self.annotators)
-
-        work = np.bincount(self._annotator[estimate.rows]) / len(estimate.rows)
-        annotators = 1 / float((work**2).sum())
-        raw = float((by_annotator**2).sum())
-        shrink = 0.0
+        sums = estimate if isinstance(estimate, Sums) else self.sums(estimate)
+        work = sums.work / max(sums.work.sum(), 1)
+        annotators = 1 / (float(work @ work) or 1)
+        raw, shrink = float(sums.by_annotator @ sums.by_annotator), 0.0
         if annotators > 1 + NEGLIGIBLE and raw > NEGLIGIBLE**2:
             # Annotators who did not differ would show their cells' noise, less what centring took.
-            by_chance = (by_cell**2).sum() - (by_source**2).sum() / annotators
+            by_chance = sums.by_cell @ sums.by_cell - sums.by_cluster @ sums.by_cluster / annotators
             shrink = np.sqrt(max(raw - by_chance, 0) / raw * annotators / (annotators - 1))
 
-        raters = np.bincount(self._cell_source, np.bincount(cell, None, cells) > 0, self.sources)
-        squares = np.bincount(self._cell_source, by_cell**2, self.sources)
-        within = squares - divide(by_source**2, raters)
-        unasked = np.broadcast_to(estimate.unasked, estimate.sources.shape)[self._sources]
+        # Centring hides some of the variance: 1 / n of it if the clusters are of one size.
+        effective, seen = float(len(sizes)), 1 - 1 / len(sizes)
+        if self._in_documents:
+            squares, cubes = (float(((sizes / sizes.sum()) ** power).sum()) for power in (2, 3))
+            effective, seen = max(1 / squares, 2), 1 - 2 * cubes / squares + squares
         return Spread(
-            by_source=(by_source + unasked) * np.sqrt(sources / (sources - 1)),
-            by_annotator=by_annotator.astype(float) * shrink,
-            noise=float(divide(within * raters, raters - 1).sum()),
+            by_source=(sums.by_cluster + sums.unasked) / np.sqrt(seen),
+            by_annotator=sums.by_annotator * shrink,
             unshrunk=raw,
-            sources=sources,
+            sources=int(sizes.sum()),
+            clusters=len(sizes),
+            effective_clusters=effective,
             annotators=annotators,
-            room=np.subtract(ends, estimate.value) if ends else None,
+            room=np.subtract(ends, sums.value) if ends else None,
+            symmetric=symmetric,
         )
+
+    def noise(self, estimate: Estimate) -> float:
+        """The part of the clusters' variance that more raters would shrink."""
+        sums, used = self.sums(estimate), np.unique(self._cell[estimate.rows])
+        raters = np.bincount(self._cell_cluster[used], None, self.clusters)
+        squares = np.bincount(self._cell_cluster, sums.by_cell**2, self.clusters)
+        within = squares - divide(sums.by_cluster**2, raters)
+        return float(divide(within * raters, raters - 1).sum())
 
 
 def bootstrap(spreads: Sequence[Spread | None], seed: int) -> list[Uncertainty | None]:
@@ -142,20 +205,24 @@ def bootstrap(spreads: Sequence[Spread | None], seed: int) -> list[Uncertainty |
     )
     shifts -= influences.sum(axis=0)  # The weights' mean is 1.
     imagined = random.standard_gamma(IMAGINED_SOURCES, (RESAMPLES, 2))
-    found = (_uncertainty(*each, imagined) for each in zip(known, shifts.T, strict=True))
+    each_figure = zip(known, shifts.T, shifts.std(axis=0).tolist(), strict=True)
+    found = (_uncertainty(*each, imagined) for each in each_figure)
     return [next(found) if spread else None for spread in spreads]
 
 
-def _uncertainty(spread: Spread, shifts: Floats, imagined: Floats) -> Uncertainty:
+def _uncertainty(spread: Spread, shifts: Floats, error: float, imagined: Floats) -> Uncertainty:
     # Percentiles alone are too narrow with few sources or annotators, as z is beside t.
     freedom = degrees_of_freedom(
-        *spread.variances, spread.unshrunk, spread.sources, spread.annotators
+        *spread.variances, spread.unshrunk, spread.effective_clusters, spread.annotators
     )
+    if spread.symmetric:
+        margin = critical_value(freedom) * error
+        return Uncertainty(margin, margin, error, freedom, spread.clusters)
     moves = shifts * critical_value(freedom) / critical_value(np.inf)
     if spread.room is not None:
         moves += imagined @ spread.room / (spread.sources + imagined.sum(axis=1))
     low, high = np.quantile(moves, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
-    return Uncertainty(max(-low, 0), max(high, 0), float(shifts.std()), freedom, spread.sources)
+    return Uncertainty(max(-low, 0), max(high, 0), error, freedom, spread.clusters)
 
 
 def degrees_of_freedom(

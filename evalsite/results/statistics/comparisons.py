@@ -15,12 +15,12 @@ COLUMNS = (
     *("p_value", "p_holm", "significant", "sources", "note"),
 )
 PAIRS_NAMED = 5
-POWERLESS = f"Too few sources for p to reach {ALPHA}."
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Without a `p_value` the two were not compared, and the difference's caveats say why."""
+    """Without a `p_value` the two were not compared, and the difference's caveats say why.
+    A `powerless` test has too few sources or documents to be significant, whatever they show."""
 
     measure: str
     first: str
@@ -28,6 +28,16 @@ class Comparison:
     difference: Figure
     p_value: float | None = None
     p_holm: float | None = None
+    powerless: bool = False
+
+    @property
+    def unit(self) -> str:
+        """What was resampled."""
+        return "documents" if "documents" in self.difference.counts else "sources"
+
+    @property
+    def clusters(self) -> int:
+        return self.difference.counts[self.unit]
 
     @property
     def tested(self) -> bool:
@@ -50,17 +60,16 @@ class Comparison:
 def corrected(family: Sequence[Comparison]) -> list[Comparison]:
     """One measure's tests, which Holm's correction takes together."""
     adjusted = iter(holm([each.p_value for each in family if each.p_value is not None]))
-    at_best = iter(holm([smallest_p(_sources(each)) for each in family if each.tested]))
-    return [
-        replace(
-            each,
-            p_holm=next(adjusted),
-            difference=each.difference.but(*([POWERLESS] if next(at_best) > ALPHA else [])),
-        )
-        if each.tested
-        else each
-        for each in family
-    ]
+    at_best = iter(holm([smallest_p(each.clusters) for each in family if each.tested]))
+
+    def correct(test: Comparison) -> Comparison:
+        test = replace(test, p_holm=next(adjusted))
+        if next(at_best) <= ALPHA:
+            return test
+        why = f"Too few {test.unit} for p to reach {ALPHA}."
+        return replace(test, powerless=True, difference=test.difference.but(why))
+
+    return [correct(each) if each.tested else each for each in family]
 
 
 def notes(comparisons: Sequence[Comparison], titles: dict[str, str], why: str) -> list[str]:
@@ -79,15 +88,12 @@ def notes(comparisons: Sequence[Comparison], titles: dict[str, str], why: str) -
         names[PAIRS_NAMED:] = [amount(len(names) - PAIRS_NAMED, "more pair")]
     found = [f"These were not compared, as {why}: {'; '.join(names)}."] if names else []
 
-    if weak := [each for each in tested if POWERLESS in each.difference.caveats]:
+    if weak := [each for each in tested if each.powerless]:
         family = max(sum(each.measure == measure for each in tested) for measure in titles)
         which = "no test can" if weak == tested else f"{len(weak)} of {len(tested)} tests cannot"
+        most, unit = max(each.clusters for each in weak), weak[0].unit
         found.append(
-            f"With only {max(map(_sources, weak))} sources to compare on, {which} reach {ALPHA}, "
-            f"however large the difference. That takes {ceil(1 + log2(family / ALPHA))} sources."
+            f"With only {most} {unit} to compare on, {which} reach {ALPHA}, however large the "
+            f"difference. That takes {ceil(1 + log2(family / ALPHA))} {unit}."
         )
     return found
-
-
-def _sources(comparison: Comparison) -> int:
-    return comparison.difference.counts["sources"]

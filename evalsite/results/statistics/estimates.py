@@ -7,9 +7,10 @@ import numpy as np
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.measures import Measure
+from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 
-from .ratings import COUNTS, Flags, Floats, Ints, Ratings
+from .ratings import COUNTS, Flags, Floats, Ints, Ratings, distinct
 from .scoring import Scoring
 from .sources import SourceScores, divide, harmonic, score_sources, standardized
 
@@ -60,7 +61,21 @@ def bounds(measure: Measure, questionnaire: Questionnaire) -> tuple[float, float
             return parts[0][0] / parts[0][1], 1
         case "wins":
             return 0, 1
+        case "best_worst":
+            return -1, 1
     return -math.inf, math.inf
+
+
+def lower_is_better(measure: Measure, questionnaire: Questionnaire) -> bool:
+    return bool(measure.question) and questionnaire.question(measure.question).lower_is_better
+
+
+def ticks(question: Question, written: np.ndarray) -> Floats:
+    """Answers by boxes: 1 where the box is ticked, and NaN where there is no answer."""
+    answers, code = distinct(written.tolist())
+    values = [option.value for option in question.options]
+    ticked = [np.isin(values, question.ticked(a)) if a else [np.nan] * len(values) for a in answers]
+    return np.array(ticked, float).reshape(-1, len(values))[code]
 
 
 class Scores:
@@ -72,6 +87,11 @@ class Scores:
         if not self._questionnaire.compares_views and not ratings.has_views:
             scoring = replace(scoring, premises=scoring.premises or 1)
         self._z: dict[str, tuple[Floats, Ints]] = {}
+        self._ticks = {
+            question.name: ticks(question, ratings.written[:, index])
+            for index, question in enumerate(self._questionnaire.questions)
+            if question.several
+        }
         self.by_source = {
             name: self._score_sources(measure, scoring)
             for name, measure in self._measures.items()
@@ -94,9 +114,15 @@ class Scores:
         return []
 
     def _score_sources(self, measure: Measure, scoring: Scoring) -> SourceScores:
-        names = [question.name for question in self._questionnaire.questions]
-        given = self.ratings.scores[:, names.index(measure.question)]
-        if measure.statistic == "z":
+        question = self._questionnaire.question(measure.question)
+        index = self._questionnaire.questions.index(question)
+        given = self.ratings.scores[:, index]
+        if question.several:
+            box = [option.value for option in question.options].index(measure.answer)
+            given = self._ticks[question.name][:, box]
+        elif measure.statistic == "z" and self.ratings.z_scores is not None:
+            given = self.ratings.z_scores[:, index]
+        elif measure.statistic == "z":
             given, _ = self._z[measure.name] = standardized(self.ratings, given)
         mean = {"planned": scoring.plan.mean, "pooled": None}.get(measure.views, measure.views)
         return score_sources(self.ratings, scoring, given, mean=mean)
@@ -113,9 +139,7 @@ class Scores:
             )
         codes = np.array([systems.index(name) for name in names])
         by = self._questionnaire.oracle_by or next(iter(self.by_source))
-        sign = (
-            -1 if self._questionnaire.question(self._measures[by].question).lower_is_better else 1
-        )
+        sign = -1 if lower_is_better(self._measures[by], self._questionnaire) else 1
         merit = sign * self.by_source[by].value[:, codes].round(9)
         return codes[np.where(np.isnan(merit), -np.inf, merit).argmax(axis=1)]
 
@@ -153,11 +177,14 @@ class Scores:
         squared = (one + other) ** 2 or 1
         return parts[0].blend(parts[1], value, 2 * other**2 / squared, 2 * one**2 / squared)
 
-    def difference(self, measure: str, first: str, second: str) -> Estimate | None:
-        """Paired: over the sources on which both systems have a score."""
-        shared = self.scored(first) & self.scored(second)
+    def shared(self, measure: str, first: str, second: str) -> Flags:
+        """The sources on which both systems have a score, and so are compared."""
         if measure in self.by_source:
-            shared &= ~np.isnan(self.values(measure, first) + self.values(measure, second))
+            return ~np.isnan(self.values(measure, first) + self.values(measure, second))
+        return self.scored(first) & self.scored(second)
+
+    def difference(self, measure: str, first: str, second: str) -> Estimate | None:
+        shared = self.shared(measure, first, second)
         one, other = (self.estimate(measure, system, shared) for system in (first, second))
         return one - other if one and other else None
 

@@ -58,9 +58,9 @@ def pilot_variances(ratings: Ratings, scoring: Scoring) -> Variances | None:
     found = []
     for estimate in estimates:
         spread = design.spread(estimate)
-        if spread and spread.sources >= SMALLEST_PILOT:
+        if estimate and spread and spread.sources >= SMALLEST_PILOT:
             by_source, by_annotator = spread.variances
-            noise = min(spread.noise, by_source) * spread.sources
+            noise = min(design.noise(estimate), by_source) * spread.sources
             # With one system, the annotators' variance is their bias, which a difference cancels.
             taste = by_annotator * spread.annotators if times == 1 else 0
             found.append((by_source * spread.sources - noise, noise * raters, taste))

@@ -1,5 +1,6 @@
-"""Scores from side-by-side preferences: the strengths of Bradley and Terry (1952), expected wins,
-and the bias for one side. Each comes with its influences, so the usual bootstrap applies."""
+"""Scores from preferences and from the pairs of rankings: the strengths of Bradley and Terry
+(1952), expected wins, and the bias for one side. Each comes with its influences, so the usual
+bootstrap applies."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -7,9 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from evalsite.core.errors import InputError
+from evalsite.protocol.kinds.preference import Preference
+from evalsite.protocol.kinds.ranking import Ranking
 from evalsite.protocol.questionnaire import MAX_PAIRED_SYSTEMS
 
 from .estimates import Estimate
+from .rankings import Places
 from .ratings import Flags, Floats, Ints, Ratings
 from .scoring import Scoring
 from .sources import SourceScores, divide
@@ -23,10 +27,11 @@ UNBEATEN = (
 
 
 class Meetings:
-    """One question's answers, and after them the ties of equal texts. `won` is side A's part."""
+    """One question's answers, and after them the ties of equal texts. `won` is side A's part.
+    Answers that are `graded` can give it any part from 0 to 1."""
 
-    def __init__(self, ratings: Ratings, question: int) -> None:
-        ties, self.count = ratings.ties, len(ratings.systems)
+    def __init__(self, ratings: Ratings, question: int, *, graded: bool = False) -> None:
+        ties, self.count, self.graded = ratings.ties, len(ratings.systems), graded
         self.rows = np.flatnonzero(~np.isnan(ratings.scores[:, question]))
         self.sources = len(ratings.sources)
         self.source, self.a, self.b = (
@@ -44,12 +49,17 @@ class Meetings:
     @cached_property
     def wins(self) -> Floats:
         """How often each row's system beat each column's."""
-        return self.tally(self.won == 1) + self.tally(self.won == 0).T
+        return self.tally(self.won > 0.5) + self.tally(self.won < 0.5).T
 
     @cached_property
     def points(self) -> Floats:
         """The same with a tie counting half."""
         return self.tally(self.won) + self.tally(1 - self.won).T
+
+    @cached_property
+    def credit(self) -> Floats:
+        """What a system's share against another goes by."""
+        return self.points if self.graded else self.wins
 
     @cached_property
     def groups(self) -> Ints:
@@ -99,21 +109,22 @@ class Meetings:
         if self.obstacle == APART or not (own.any() and len(self.rows)):
             return None
         strength, inverse = self._fit
-        influence = self._surprise * (inverse[system, self.a] - inverse[system, self.b])
-        found = self._estimate(strength[system], own, np.ones(len(own), bool), influence)
+        influence = self._surprise * (inverse[system][self.a] - inverse[system][self.b])
+        found = self._estimate(strength[system], own, np.arange(len(own)), influence)
         return replace(found, bounded=not self.obstacle)
 
     def expected_wins(self, system: int) -> Estimate | None:
-        """The mean over its opponents of its share of the meetings that were not ties."""
-        decided = self.wins[system] + self.wins[:, system]
+        """The mean over its opponents of its share of the meetings that were not ties. Graded
+        answers all count, each by its part."""
+        decided = self.credit[system] + self.credit[:, system]
         if not (opponents := np.count_nonzero(decided)):
             return None
-        share, left = divide(self.wins[system], decided), self.a == system
-        own = left | (self.b == system)
-        rival, won = np.where(left, self.b, self.a), np.where(left, self.won, 1 - self.won)
+        own = ((self.a == system) | (self.b == system)) & (self.graded | (self.won != 0.5))
+        share, used = divide(self.credit[system], decided), np.flatnonzero(own)
+        a, b, won = self.a[used], self.b[used], self.won[used]
+        rival, won = np.where(a == system, b, a), np.where(a == system, won, 1 - won)
         influence = divide(won - share[rival], decided[rival] * opponents)
-        counted = own & (self.won != 0.5)
-        return self._estimate(share.sum() / opponents, counted, counted, influence)
+        return self._estimate(share.sum() / opponents, own, used, influence)
 
     def side_a(self) -> Estimate | None:
         """Side A's share of the points, where each two systems stand on each side equally often.
@@ -126,16 +137,17 @@ class Meetings:
         share, cell = divide(self.tally(self.won * self.asked), shown), (self.a, self.b)
         used = self.asked & (weight[cell] > 0)
         influence = divide(weight, shown)[cell] * (self.won - share[cell])
-        return self._estimate((weight * share).sum(), used, used, influence)
+        return self._estimate((weight * share).sum(), used, np.flatnonzero(used), influence[used])
 
-    def _estimate(self, value: float, own: Flags, used: Flags, influence: Floats) -> Estimate:
-        asked, unasked = used & self.asked, used & ~self.asked
+    def _estimate(self, value: float, own: Flags, used: Ints, influence: Floats) -> Estimate:
+        """It rests on the sources of its `own` meetings. Those that are `used` influence it."""
+        asked = int(np.searchsorted(used, len(self.rows)))
         return Estimate(
             float(value),
             np.bincount(self.source[own], None, self.sources) > 0,
-            self.rows[asked[: len(self.rows)]],
-            influence[asked],
-            np.bincount(self.source[unasked], influence[unasked], self.sources),
+            self.rows[used[:asked]],
+            influence[:asked],
+            np.bincount(self.source[used[asked:]], influence[asked:], self.sources),
         )
 
 
@@ -151,33 +163,48 @@ class Preferences:
         self.ratings, self.systems = ratings, list(ratings.systems)
         self.by_source: dict[str, SourceScores] = {}
         self.meetings = {
-            question.name: Meetings(ratings, index)
+            q.name: Meetings(ratings, index, graded=isinstance(q, Preference) and bool(q.range))
+            for index, q in enumerate(questionnaire.questions)
+            if q.outputs > 1
+        }
+        self._places = {
+            question.name: Places.of(ratings, index, question)
             for index, question in enumerate(questionnaire.questions)
-            if question.outputs == 2
+            if isinstance(question, Ranking) and question.best_worst
         }
         self._measures = {measure.name: measure for measure in questionnaire.all_measures}
-        self.rows: dict[str, Ints] = {
-            name: np.flatnonzero((ratings.system == code) | (ratings.rival == code))
-            for code, name in enumerate(self.systems)
-        }
+        self._outputs = ratings.outputs()
+        self.rows = {name: self._rows(code) for code, name in enumerate(self.systems)}
+
+    def _rows(self, code: int) -> Ints:
+        """One for each judgment that a system has a part in."""
+        ratings = self.ratings
+        rows = np.flatnonzero((ratings.system == code) | (ratings.rival == code))
+        return rows if ratings.lineup is None else rows[ratings.take(rows).first_rows()]
 
     def scored(self, system: str) -> Flags:
-        ties, code = self.ratings.ties, self.systems.index(system)
-        tied = ties.source[(ties.system == code) | (ties.rival == code)]
-        sources = np.concatenate([self.ratings.source[self.rows[system]], tied])
-        return np.bincount(sources, None, len(self.ratings.sources)) > 0
+        return self._outputs[:, self.systems.index(system)]
 
-    def estimate(self, measure: str, system: str) -> Estimate | None:
+    def estimate(self, measure: str, system: str, among: Flags | None = None) -> Estimate | None:
+        """One fit gives every system's score, so it is `among` all sources or none."""
         found, code = self._measures[measure], self.systems.index(system)
+        if among is not None and not among.any():
+            return None
+        if found.statistic == "best_worst":
+            return self._places[found.question].best_minus_worst(code)
         meetings = self.meetings[found.question]
         estimate = meetings.strength if found.statistic == "strength" else meetings.expected_wins
         return estimate(code)
 
-    def difference(self, measure: str, first: str, second: str) -> Estimate | None:
+    def shared(self, measure: str, first: str, second: str) -> Flags:
+        """All sources, if the two systems met at least through others."""
         groups = self.meetings[self._measures[measure].question].groups
-        if groups[self.systems.index(first)] != groups[self.systems.index(second)]:
-            return None
-        one, other = self.estimate(measure, first), self.estimate(measure, second)
+        met = groups[self.systems.index(first)] == groups[self.systems.index(second)]
+        return np.full(len(self.ratings.sources), met)
+
+    def difference(self, measure: str, first: str, second: str) -> Estimate | None:
+        shared = self.shared(measure, first, second)
+        one, other = (self.estimate(measure, system, shared) for system in (first, second))
         return one - other if one and other else None
 
     def notes(self, measure: str) -> list[str]:

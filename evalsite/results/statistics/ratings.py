@@ -1,7 +1,7 @@
 """Judgments as one long table of integer codes, the input of every statistic."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,16 +10,17 @@ from numpy.typing import NDArray
 
 from evalsite.core.errors import InputError
 from evalsite.corpora.files import COUNT_COLUMNS
+from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 
-from .scoring import Scoring
+from .answer_classes import shares
+from .table import Row
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 MISSING = -1
 FEWEST_VIEWS = 2
-MAX_OUTPUTS = 5_000_000
 COUNTS = COUNT_COLUMNS
 
 
@@ -57,6 +58,11 @@ class Ratings:
     side A and `rival` on side B; otherwise `rival` is MISSING. `premise` is the view, or 0 where
     none is given, and `premise_count` the number of views that its source has. `counts` has the
     columns of COUNTS. Names and rows are sorted, so that no figure depends on the order of a file.
+
+    A ranking has a row for each two of its outputs, as if they had been shown as a pair, and
+    `lineup` has the systems of its whole screen. `length` is that of the output, or NaN. Where
+    sources belong to `documents`, that has each source's. The rows of one category keep the
+    `z_scores` that they have among all rows.
     """
 
     sources: Sequence[str]
@@ -76,6 +82,10 @@ class Ratings:
     scores: Floats
     written: NDArray[np.object_]
     ties: Ties = field(default_factory=Ties)
+    lineup: Ints | None = None
+    length: Floats | None = None
+    documents: Sequence[str] = ()
+    z_scores: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.source)
@@ -92,6 +102,30 @@ class Ratings:
         }
         return replace(self, **columns)
 
+    def of_sources(self, wanted: Flags) -> "Ratings":
+        ties, kept = self.ties, wanted[self.ties.source]
+        own = Ties(ties.source[kept], ties.system[kept], ties.rival[kept])
+        return replace(self.take(wanted[self.source]), ties=own)
+
+    def without_systems(self, unwanted: Flags) -> "Ratings":
+        """With the others renumbered. No row may have one of these."""
+        code = np.append(np.cumsum(~unwanted) - 1, MISSING)
+        return replace(
+            self,
+            systems=[name for name, gone in zip(self.systems, unwanted, strict=True) if not gone],
+            system=code[self.system],
+            rival=code[self.rival],
+            lineup=None if self.lineup is None else code[self.lineup],
+            ties=Ties(self.ties.source, code[self.ties.system], code[self.ties.rival]),
+        )
+
+    def outputs(self) -> Flags:
+        """Sources by systems: which outputs have a row or a tie."""
+        seen = np.zeros((len(self.sources), len(self.systems) + 1), bool)
+        for rated in (self, self.ties):
+            seen[rated.source, rated.system] = seen[rated.source, rated.rival] = True
+        return seen[:, :MISSING]
+
     def first_rows(self) -> Ints:
         """One for each judgment, however many systems wrote its item's text."""
         return np.unique(self.item * len(self.annotators) + self.annotator, return_index=True)[1]
@@ -100,7 +134,10 @@ class Ratings:
         return self.take(self.first_rows())
 
     def item_key(self, row: int) -> tuple[str, ...]:
-        sides = (self.systems[c] for c in (self.system[row], self.rival[row]) if c != MISSING)
+        if self.lineup is None:
+            sides = [self.systems[c] for c in (self.system[row], self.rival[row]) if c != MISSING]
+        else:
+            sides = ["" if code == MISSING else self.systems[code] for code in self.lineup[row]]
         premise, item = str(self.premise[row] or ""), self.items[self.item[row]]
         return (self.sources[self.source[row]], *sides, premise, item)
 
@@ -108,15 +145,17 @@ class Ratings:
         """As if these rows' two outputs had been shown the other way round."""
         answers, scores = self.answers.copy(), self.scores.copy()
         for index, question in enumerate(questionnaire.questions):
-            if question.outputs == 2:
+            if question.outputs > 1:
                 scores[rows, index] = 1 - scores[rows, index]
-                for place, option in enumerate(question.options):
-                    answers[scores[:, index] == question.score(option.value), index] = place
+                answers[:, index] = outcomes_of(scores[:, index], question)
         system, rival = np.where(rows, [self.rival, self.system], [self.system, self.rival])
         return replace(self, system=system, rival=rival, answers=answers, scores=scores)
 
     def aligned(self, questionnaire: Questionnaire) -> "Ratings":
-        """With each item's outputs on the sides that they have in its first row."""
+        """With each item's outputs on the sides that they have in its first row. The pairs of a
+        ranking get theirs in the order of the systems."""
+        if questionnaire.ranked:
+            return self.mirrored(self.system > self.rival, questionnaire)
         if not questionnaire.pairwise:
             return self
         _, firsts, item = np.unique(self.item, return_index=True, return_inverse=True)
@@ -125,84 +164,36 @@ class Ratings:
         return self.mirrored(swapped, questionnaire)
 
 
-def collect(rows: Iterable[Mapping[str, Any]], scoring: Scoring) -> Ratings:
-    """From rows in the columns of the judgments file, whose answers their questions have parsed."""
-    questionnaire, pairwise = scoring.questionnaire, scoring.questionnaire.pairwise
-    names = [
-        *item_columns(questionnaire),
-        "annotator",
-        "excluded",
-        "premise_count",
-        *COUNTS,
-        *(["repeat"] if pairwise else []),
-    ]
-    names += [question.name for question in questionnaire.questions]
-    cells: list[Any] = []
-    for row in rows:
-        cells += map(row.get, names)
-    columns = {name: cells[place :: len(names)] for place, name in enumerate(names)}
-
-    sources, source = _codes(columns["id"])
-    named = [name for column in questionnaire.system_columns for name in columns[column]]
-    systems, sides = _codes(named, also=[*scoring.planned, *scoring.empty])
-    if len(sources) * len(systems) > MAX_OUTPUTS:
-        raise InputError(
-            f"{len(sources):,} sources times {len(systems):,} systems is past the limit of "
-            f"{MAX_OUTPUTS:,}. Does the column for the system hold something else?"
-        )
-    system, rival = np.split(sides, 2) if pairwise else (sides, np.full(len(sides), MISSING))
-    annotators, annotator = _codes(columns["annotator"])
-    nobody = int(annotators[:1] == [""])  # Sorted first, and given the ties of equal texts.
-    premise = np.array([int(value or 0) for value in columns["premise"]], np.intp)
-    stated = np.array([int(value or 0) for value in columns["premise_count"]], np.intp)
-    views = np.full(len(sources), FEWEST_VIEWS)
-    np.maximum.at(views, source, np.maximum(premise, stated))
-    # Without an item's number, each system's output, or each two systems', is an item of its own.
-    labels, label = _codes([value or "" for value in columns["item"]])
-    unnumbered = np.array([not text for text in labels], bool)[label]
-    own = np.where(unnumbered, np.sort([system, rival], axis=0) + 1, 0)
-    repeat = [int(n or 1) for n in columns["repeat"]] if pairwise else 0 * source
-    key = (source * (premise.max(initial=0) + 1) + premise) * len(labels) + label
-    for part in (*own, np.asarray(repeat, np.intp)):
-        key = np.unique(key, return_inverse=True)[1] * (part.max(initial=0) + 1) + part
-    _, first, item = np.unique(key, return_index=True, return_inverse=True)
-    items = [labels[code] for code in label[first].tolist()]
-
-    shape = len(source), len(questionnaire.questions)
-    answers, scores, written = np.empty(shape, np.intp), np.empty(shape), np.empty(shape, object)
-    for index, question in enumerate(questionnaire.questions):
-        given: dict[str, int] = {"": 0}
-        code = [given.setdefault(answer or "", len(given)) for answer in columns[question.name]]
-        places = (question.place(answer) if answer else None for answer in given)
-        answers[:, index] = np.array([MISSING if p is None else p for p in places])[code]
-        scores[:, index] = np.array([question.score(a) if a else None for a in given], float)[code]
-        written[:, index] = np.array(list(given), object)[code]
-    asked, order = (
-        annotator >= nobody,
-        np.lexsort((annotator, item, premise, rival, system, source)),
-    )
-    tied = order[~asked[order]]
-    ratings = Ratings(
-        *(sources, systems, annotators[nobody:], items),
-        *(source, system, premise, views[source], annotator - nobody, item),
-        excluded=np.array(list(map(bool, columns["excluded"])), bool),
-        answers=answers,
-        counts=np.array([columns[name] for name in COUNTS], float).T,
-        rival=rival,
-        scores=scores,
-        written=written,
-        ties=Ties(source[tied], system[tied], rival[tied]),
-    )
-    return ratings.take(order[asked[order]])
+def outcomes_of(won: Floats, question: Question) -> Ints:
+    """The outcome of a pair to which each share of the win leans."""
+    outcomes = np.full(len(won), MISSING)
+    for place, share in enumerate(shares(question)):
+        outcomes[np.sign(won - 0.5) == np.sign(share - 0.5)] = place
+    return outcomes
 
 
-def _codes(values: list[Any], also: Sequence[str] = ()) -> tuple[list[str], Ints]:
-    ordered = sorted({*values, *also}, key=_natural)
-    code = {value: index for index, value in enumerate(ordered)}
-    return list(map(str, ordered)), np.fromiter(map(code.get, values), np.intp, len(values))
+def source_values(items: Sequence[Row], column: str) -> dict[str, str]:
+    """By id, what a column says of each source. Rows that leave it blank are passed over."""
+    found: dict[str, str] = {}
+    for row in items:
+        value = "" if row.get(column) is None else str(row[column]).strip()
+        if value and (first := found.setdefault(str(row["id"]), value)) != value:
+            raise InputError(
+                f"The column {column} must have one value for each source, but the source "
+                f"“{row['id']}” has both “{first[:60]}” and “{value[:60]}”."
+            )
+    return found
 
 
-def _natural(value: Any) -> tuple[str, str]:
-    """Sorts 2 before 10."""
+def distinct(values: Sequence[Any]) -> tuple[list[Any], Ints]:
+    """The values that occur, and each one's index among them."""
+    index = {value: at for at, value in enumerate(dict.fromkeys(values))}
+    return list(index), np.fromiter(map(index.get, values), np.intp, len(values))
+
+
+def natural(value: Any) -> tuple[str, str]:
+    """A key that sorts 2 before 10."""
     text = str(value)
+    if text.isascii() and text.isdigit():
+        return text.zfill(20), text
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), text), text

@@ -1,75 +1,88 @@
 """From judgments to every table. The page, `export` and `score` all start here."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from evalsite.core.errors import InputError
+from evalsite.core.namesakes import namesakes
+from evalsite.protocol.kinds.edit import Edit
 
 from .answer_tables import AnswerTables
+from .categories import (
+    WITHIN_CATEGORIES,
+    Categories,
+    category_columns,
+    find_column,
+    sources_by_value,
+)
 from .estimates import Scores
 from .figure import Figure
 from .judge_tables import JudgeTables
 from .judges import Judge
+from .judgments import Judgments, collect
+from .leaderboard import Leaderboard
+from .notebook import leaderboard_html
 from .preference_tables import PreferenceTables
 from .preferences import Preferences
-from .ratings import MISSING, Ratings, collect, item_columns, item_key
+from .ratings import Ratings, item_columns, item_key
 from .scoring import Scoring
+from .sources import standardized
 from .system_tables import SystemTables
 from .table import Row, Table
-from .written_tables import WrittenTables
+from .written_tables import WrittenTables, categorized
 
 TABLES = ("systems", "items", "comparisons", "agreement", "annotators", "pairs", "distributions")
 # These are only for questionnaires with some kind of question, or for studies with a judge.
-SPECIAL_TABLES = ("wins", "sides", "spans", "comments", "judges")
+SPECIAL_TABLES = ("wins", "sides", "spans", "penalties", "edits", "comments", "judges")
 OWNERS = {
     "judges": "by_judge",
     **dict.fromkeys(("systems", "comparisons"), "by_system"),
     **dict.fromkeys(("wins", "sides"), "by_pair"),
-    **dict.fromkeys(("spans", "comments"), "written"),
+    **dict.fromkeys(("spans", "penalties", "edits", "comments"), "written"),
 }
 NO_JUDGE = "No model has judged these outputs."
+NO_JUDGMENTS = "There are no judgments to count."
 WITH_EXCLUDED = "includes excluded judgments"
 OWN_IDS = (
     "No id has outputs of two systems. If they did rewrite the same sources, take the id from the "
     "column that names the source: in a mapping, that is id under [columns]."
 )
 
-Texts = Mapping[tuple[str, ...], Row]
-
 
 def scores_of(ratings: Ratings, scoring: Scoring) -> Scores | Preferences:
-    return (Preferences if scoring.questionnaire.pairwise else Scores)(ratings, scoring)
+    return (Preferences if scoring.questionnaire.comparative else Scores)(ratings, scoring)
 
 
 class Report:
-    """`texts` gives, by `item_key`, the `text_columns` that the table `items` carries along."""
+    """`item_rows` have the `text_columns`, which the table `items` carries along. `records` makes
+    the tables that only list what was stored, by name."""
 
     def __init__(
         self,
         everything: Ratings,
         scoring: Scoring,
-        texts: Texts,
-        text_columns: Sequence[str],
+        item_rows: Sequence[Row] = (),
+        text_columns: Sequence[str] = (),
         *,
         include_excluded: bool = False,
         judges: Sequence[Judge] = (),
+        records: Mapping[str, Callable[[], Table]] | None = None,
     ) -> None:
-        self.judges = judges
-        self.everything, self.texts, self.text_columns = everything, texts, text_columns
-        self.excluded = int(everything.once().excluded.sum())
+        self.everything, self.item_rows, self.text_columns = everything, item_rows, text_columns
+        self.judges, self._records, self._given_scoring = judges, records or {}, scoring
+        self.excluded = len(everything.take(everything.excluded).first_rows())
         self.include_excluded = include_excluded and self.excluded > 0
-        self.ratings = everything if include_excluded else everything.take(~everything.excluded)
-        seen = np.zeros((len(everything.systems), len(everything.sources)), bool)
-        for rated in (everything, everything.ties):
-            for side in (rated.system, rated.rival):
-                seen[side[side != MISSING], rated.source[side != MISSING]] = True
-        counts = seen.sum(axis=1)
-        planned = dict(zip(everything.systems, counts.tolist(), strict=True)) | {**scoring.planned}
-        self.scoring = replace(scoring, planned=planned)
+        self.ratings, outputs = everything, everything.outputs()
+        if self.excluded and not include_excluded:
+            self.ratings, outputs = _counted(everything, scoring)
+        planned = dict(zip(self.ratings.systems, outputs.sum(axis=0).tolist(), strict=True))
+        self.scoring = replace(scoring, planned=planned | {**scoring.planned})
         self.scores = scores_of(self.ratings, self.scoring)
+        self.by_system = SystemTables(self.scores, self.scoring)
+        self._categories: dict[str, Categories] = {}
 
     @classmethod
     def of(
@@ -80,37 +93,80 @@ class Report:
         *,
         include_excluded: bool = False,
         judges: Sequence[Judge] = (),
+        records: Mapping[str, Callable[[], Table]] | None = None,
     ) -> "Report":
-        texts: dict[tuple[str, ...], Row] = {}
-        columns = item_columns(scoring.questionnaire)
-
-        def noting_texts() -> Iterator[Row]:
-            for row in judgments:
-                if (key := item_key(row, columns)) not in texts:
-                    texts[key] = {column: row.get(column) for column in text_columns}
-                yield row
-
-        ratings = collect(noting_texts(), scoring)
+        read = Judgments.of(judgments, scoring.questionnaire)
         return cls(
-            ratings, scoring, texts, text_columns, include_excluded=include_excluded, judges=judges
+            *(collect(read, scoring), scoring, read.items, text_columns),
+            include_excluded=include_excluded,
+            judges=judges,
+            records=records,
         )
 
     def with_excluded(self) -> "Report":
-        arguments = self.everything, self.scoring, self.texts, self.text_columns
-        return Report(*arguments, include_excluded=True, judges=self.judges)
+        arguments = self.everything, self._given_scoring, self.item_rows, self.text_columns
+        return Report(*arguments, include_excluded=True, judges=self.judges, records=self._records)
 
     def variants(self) -> list["Report"]:
         """This one and, if any judgments are excluded, the one that counts them too."""
         return [self, self.with_excluded()] if self.excluded else [self]
 
+    @property
+    def leaderboard(self) -> Leaderboard:
+        return self.by_system.leaderboard
+
+    @property
+    def summary(self) -> str:
+        """Which system did best and how sure that is, in one or two sentences."""
+        return self.leaderboard.summary if len(self.ratings) else NO_JUDGMENTS
+
+    def __repr__(self) -> str:
+        return " ".join([*self.caveat_sentences, self.summary])
+
+    def _repr_html_(self) -> str:
+        notes = [f"From {self.basis.basis}.", *self.leaderboard.notes, *self.notes()]
+        return leaderboard_html(repr(self), self.leaderboard, notes)
+
+    def by(self, column: str) -> Categories:
+        """A report for each value of one of the sources' columns."""
+        column = find_column(column, self.text_columns)
+        if column not in self._categories:
+            self._categories[column] = self._split(column)
+        return self._categories[column]
+
+    def _split(self, column: str) -> Categories:
+        # What was planned and what was skipped is known only for the whole.
+        scoring = replace(self.scoring, planned={}, empty={}, unchanged={}, rules={}, sources=0)
+        ratings = self.ratings
+        if any(measure.statistic == "z" for measure in self.by_system.measures):
+            z_scores = [standardized(ratings, scores)[0] for scores in ratings.scores.T]
+            ratings = replace(ratings, z_scores=np.column_stack(z_scores))
+        reports = {
+            value: Report(
+                *(ratings.of_sources(sources), scoring, self.item_rows, self.text_columns),
+                include_excluded=True,
+                judges=self.judges,
+            )
+            for value, sources in sources_by_value(self.item_rows, column, ratings).items()
+        }
+        return Categories(column, reports, [*self.caveat_sentences, WITHIN_CATEGORIES])
+
+    @cached_property
+    def category_columns(self) -> list[str]:
+        """The columns by which the page offers to split the scores."""
+        texts = ("premise_text", *self.scoring.questionnaire.output_columns)
+        return category_columns(self.item_rows, [c for c in self.text_columns if c not in texts])
+
+    @cached_property
+    def texts(self) -> Mapping[tuple[str, ...], Row]:
+        """The `item_rows`, by their `item_key`."""
+        columns = item_columns(self.scoring.questionnaire)
+        return {item_key(row, columns): row for row in self.item_rows}
+
     def sentence(self, key: tuple[str, ...]) -> str:
         """The first text that stood above the outputs of this `item_key`."""
         columns = ("premise_text", *self.scoring.questionnaire.shown)
         return next(filter(None, map(self.texts.get(key, {}).get, columns)), "")
-
-    @cached_property
-    def by_system(self) -> SystemTables:
-        return SystemTables(self.scores, self.scoring)
 
     @cached_property
     def by_answer(self) -> AnswerTables:
@@ -127,16 +183,18 @@ class Report:
 
     @cached_property
     def written(self) -> WrittenTables:
-        return WrittenTables(self.ratings, self.scoring.questionnaire, self.texts)
+        return WrittenTables(self.ratings, self.scoring, self.texts)
 
     @property
     def tables(self) -> list[str]:
         """The names of those that this questionnaire has."""
         questionnaire = self.scoring.questionnaire
         has = {
-            **dict.fromkeys(("wins", "sides"), questionnaire.pairwise),
+            **dict.fromkeys(("wins", "sides"), questionnaire.comparative),
             "judges": bool(self.judges),
             "spans": any(question.marks for question in questionnaire.questions),
+            "penalties": bool(categorized(questionnaire)),
+            "edits": any(isinstance(question, Edit) for question in questionnaire.questions),
             "comments": any(not question.level for question in questionnaire.questions),
         }
         return [*TABLES, *(name for name in SPECIAL_TABLES if has[name])]
@@ -148,15 +206,21 @@ class Report:
         columns = item_columns(self.scoring.questionnaire)
         for row in table.rows if names else ():
             texts = self.texts.get(item_key(row, columns), {})
-            row.update((names[column], text) for column, text in texts.items())
+            row.update((name, texts.get(column)) for column, name in names.items())
         return Table([*table.columns, *names.values()], table.rows)
 
     @property
     def caveats(self) -> list[str]:
         return self.scoring.caveats + ([WITH_EXCLUDED] if self.include_excluded else [])
 
-    def table(self, name: str) -> Table:
+    @property
+    def caveat_sentences(self) -> list[str]:
+        return [f"{caveat[0].upper()}{caveat[1:]}." for caveat in self.caveats]
+
+    def table(self, name: str = "systems") -> Table:
         """With a last column of caveats, if there are any."""
+        if name in self._records:
+            return self._records[name]()
         if name == "judges" and not self.judges:
             raise InputError(NO_JUDGE)
         if name not in self.tables:
@@ -166,23 +230,27 @@ class Report:
         if not self.caveats:
             return table
         caveats = {"caveats": "; ".join(self.caveats)}
-        return Table([*table.columns, *caveats], [row | caveats for row in table.rows])
+        rows = [row | caveats for row in table.rows]
+        return replace(table, columns=[*table.columns, *caveats], rows=rows)
 
     @cached_property
     def basis(self) -> Figure:
         """What all the figures together rest on."""
-        once = self.ratings.once()
-        codes = {"annotators": once.annotator, "items": once.item, "sources": once.source}
-        counts = {noun: len(np.unique(column)) for noun, column in codes.items()}
-        return Figure(counts={"judgments": len(once), **counts}, caveats=tuple(self.caveats))
+        ratings = self.ratings
+        codes = {"annotators": ratings.annotator, "items": ratings.item, "sources": ratings.source}
+        counts = {"judgments": len(ratings.first_rows())}
+        counts |= {noun: int(np.count_nonzero(np.bincount(each))) for noun, each in codes.items()}
+        if ratings.documents:
+            counts["documents"] = len({ratings.documents[s] for s in np.unique(ratings.source)})
+        return Figure(counts=counts, caveats=tuple(self.caveats))
 
     def score_notes(self) -> list[str]:
         """Why cells of the main table are empty, and what limits the others."""
         if not len(self.ratings):
-            return ["There are no judgments to count."]
+            return [NO_JUDGMENTS]
         left_out = self.by_system.left_out
         lacking = "a premise's judgments" if self.ratings.has_views else "judgments"
-        rival = ", or none to set against it" if self.scoring.questionnaire.pairwise else ""
+        rival = ", or none to set against it" if self.scoring.questionnaire.comparative else ""
         notes = {
             "incomplete": f"Sources that lack {lacking} are counted as incomplete and left out.",
             "empty": f"{left_out.get('empty')} outputs are not rated, and count in no score.",
@@ -194,13 +262,27 @@ class Report:
 
     def advice(self) -> list[str]:
         """For the researcher, and not for the readers of their paper."""
-        tests, ratings = self.by_system.tests, self.ratings
-        from_elsewhere = not (self.scoring.frozen_plan or self.scoring.questionnaire.pairwise)
-        outputs = np.unique(ratings.source * len(ratings.systems) + ratings.system)
-        apart = len(outputs) == len(np.unique(ratings.source))
-        return [OWN_IDS] if from_elsewhere and tests and apart else []
+        found = list(namesakes(self.ratings.systems))
+        from_elsewhere = not (self.scoring.frozen_plan or self.scoring.questionnaire.comparative)
+        if from_elsewhere and self.by_system.tests:
+            systems_a_source = self.ratings.outputs().sum(axis=1)
+            found += [OWN_IDS] if systems_a_source.max(initial=0) == 1 else []
+        return found
 
     def notes(self) -> list[str]:
         if not len(self.ratings):
-            return self.score_notes()
+            return []
         return [*self.score_notes(), *self.by_system.test_notes(), *self.advice()]
+
+
+def _counted(everything: Ratings, scoring: Scoring) -> tuple[Ratings, np.ndarray]:
+    """The judgments that count, and the outputs that were to be rated, as sources by systems.
+
+    A system or a source that only excluded judgments have, such as a control item's, is no part of
+    the study, unless the launch planned it.
+    """
+    counted = everything.take(~everything.excluded)
+    outputs, rated = everything.outputs(), counted.outputs()
+    planned = np.array([name in scoring.planned for name in everything.systems], bool)
+    unwanted = outputs.any(axis=0) & ~rated.any(axis=0) & ~planned
+    return counted.without_systems(unwanted), outputs[rated.any(axis=1)][:, ~unwanted]

@@ -86,6 +86,9 @@ class Scoring:
     @property
     def departure(self) -> str:
         now, first = asdict(self.plan), asdict(self.frozen_plan or self.default_plan or self.plan)
+        usual = next((measure.name for measure in self.questionnaire.all_measures), "")
+        for plan in (now, first):
+            plan["measure"] = plan["measure"] or usual
         changes = (
             f"{name.replace('_', ' ')} {_spelled(value)} instead of {_spelled(first[name])}"
             for name, value in now.items()
@@ -119,6 +122,9 @@ class Scoring:
     def with_plan(self, **changes: Any) -> "Scoring":
         """Under another plan. A change that is None leaves that choice as it is."""
         given = {name: value for name, value in changes.items() if value is not None}
+        first = next((measure.name for measure in self.questionnaire.all_measures), "")
+        if given.get("measure") == (self.plan.measure or first):
+            del given["measure"]
         plan = replace(self.plan, **given)
         if self.frozen_plan or self.default_plan or plan == self.plan:
             return replace(self, plan=plan)

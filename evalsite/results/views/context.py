@@ -1,40 +1,36 @@
 """What the results page shows of a report."""
 
-import heapq
-from collections import Counter
-from statistics import mean
 from typing import Any
 
-from evalsite.protocol.question import Question
 from evalsite.results.exports import checklist, paper_table, plot_data
 from evalsite.results.exports.methods import methods_paragraph
-from evalsite.results.statistics.answer_tables import STATISTICS, Answers
-from evalsite.results.statistics.ratings import MISSING, Ratings
+from evalsite.results.statistics.categories import BLANK
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
-from evalsite.results.views import judge_section, sections
-from evalsite.studies.annotation.deletions import mark_deletions
+from evalsite.results.views import agreement_section, judge_section, sections
 
-DISPUTED_ITEMS = 10
-LEAST_RELIABLE = 15
-NO_CORRELATION = "They share too few scores with others, or those never varied."
+# The first table gives so many measures beside the one that decides.
+OTHER_MEASURES = 3
+MOST_TESTS = 120
 DOWNLOADS = {
-    "systems": "Scores, counts and intervals",
-    "comparisons": "Paired tests between systems",
-    "items": "Each item with its texts, scores and likeliest answer",
+    "systems": "Scores, intervals and ranks",
+    "comparisons": "Paired tests",
+    "wins": "Wins, ties and losses",
+    "sides": "How often each side won",
     "distributions": "How often each answer was given",
-    "agreement": "Kappa, alpha and raw agreement",
-    "pairs": "Kappa for each pair of annotators",
-    "annotators": "Each annotator's reliability",
-    "wins": "Each system's wins, ties and losses against each other",
-    "sides": "How often each side was preferred",
-    "spans": "Every marked passage, with its words",
-    "comments": "Every answer in free text",
-    "judges": "How far each model's ratings go with people's",
-    "judge_answers": "Every answer of the models",
-    "judgments": "The counted and the excluded judgments, with their texts",
-    "answers": "All that was stored, with its status: also surplus, checks and reports",
+    "items": "Items, with their texts and scores",
+    "spans": "Marked passages",
+    "penalties": "Penalties by category",
+    "edits": "Corrections",
+    "comments": "Comments",
+    "agreement": "Agreement",
+    "pairs": "Kappa of each two annotators",
+    "annotators": "Annotators' reliability",
+    "judges": "Judges beside people",
+    "judge_answers": "Judges' answers",
+    "judgments": "Judgments, with their texts",
+    "answers": "Every stored answer, checks too",
 }
 
 
@@ -43,105 +39,81 @@ def page_context(study: Study, report: Report) -> dict[str, Any]:
     if not len(report.ratings):
         return context
     headings, rows = paper_table.main_table(report)
-    people, panels = _people(report), list(map(_panel, plot_data.panels(report)))
     offered = [*report.tables, "judgments", *(["answers"] if study.answers else [])]
     offered += ["judge_answers"] if report.judges else []
-    labels = {measure.name: measure.title for measure in report.by_system.measures}
     return context | {
         "judgments": report.basis.counts["judgments"],
+        "people": report.basis.counts["annotators"],
+        "standings": _standings(report),
+        "category_columns": report.category_columns if report.leaderboard.measure else [],
         "headings": headings,
         "rows": rows,
         "caption": paper_table.caption(report),
-        "panels": panels,
-        "dots": [(row[0].text, [(p, p["dots"][n]) for p in panels]) for n, row in enumerate(rows)],
-        "bars": plot_data.bars(report),
-        "comparisons": [(labels[each.measure], each) for each in report.by_system.tests],
-        "agreement": list(map(_agreement, report.by_answer.answers)),
-        "disputed": _disputed(report),
-        "people": len(people),
-        "annotators": heapq.nsmallest(LEAST_RELIABLE, people, key=_least_reliable_first),
+        "tests": _tests(report),
+        "charts": plot_data.charts(report),
         "methods": methods_paragraph(study, report),
         "checklist": checklist.items(study),
         "downloads": [each for each in DOWNLOADS.items() if each[0] in offered],
-        "by_correlation": not report.by_answer.chosen,
         "compared": judge_section.context(report) if report.judges else None,
+        **agreement_section.context(report),
         **sections.context(report),
     }
 
 
-def _panel(measure: plot_data.Panel) -> Row:
-    """With every figure as a percentage of the scale."""
-    reach = (measure.highest - measure.lowest) or 1
-
-    def place(value: float | None) -> str:
-        return "" if value is None else f"{(value - measure.lowest) / reach:.2%}"
-
-    ticks = [measure.lowest + reach * quarter / 4 for quarter in range(5)]
+def category_context(report: Report, by: str) -> dict[str, Any]:
+    """The deciding measure in each category, with the best of each marked."""
+    boards, categories = paper_table.category_boards(report, by), report.by(by)
+    rows = [
+        (system, [(b.figures[system], b.rank(system), system in b.leaders) for _, b in boards])
+        for system in report.leaderboard.order
+    ]
     return {
-        "label": measure.label,
-        "ticks": [(place(tick), f"{round(tick, 2):g}") for tick in ticks],
-        "dots": [(place(dot.value), place(dot.low), place(dot.high)) for dot in measure.dots],
+        "split": {
+            "column": categories.column,
+            "headings": [heading for heading, _ in boards],
+            "rows": rows,
+            "summaries": [(v or BLANK, each.summary) for v, each in categories.reports.items()],
+            "note": categories.notes[-1],
+        }
     }
 
 
-def _agreement(answers: Answers) -> Row:
-    """The statistic to go by comes first. What a figure shares with an earlier one is said once."""
-    rows, said = [], set()
-    for name in dict.fromkeys([*answers.leading, *STATISTICS]):
-        figure = answers.figures[name]
-        basis = answers.basis(figure) if figure.counts else ""
-        note = "" if figure.note in said and figure.counts else figure.note
-        rows.append(
-            {"label": STATISTICS[name], "text": figure.text(), "basis": basis, "note": note}
-        )
-        said.add(figure.note)
-    return {"question": answers.question, "rows": rows}
-
-
-def _people(report: Report) -> list[Row]:
-    """With no question that has options, a person's reliability is their mean correlation."""
-    people = [row for row in report.by_answer.annotators.rows if row["judgments"]]
-    if report.by_answer.chosen:
-        return people
-    columns = [f"{answers.question.name}_correlation" for answers in report.by_answer.answers]
-    known = ([row[column] for column in columns if row[column] is not None] for row in people)
-    return [
-        row | ({"reliability": mean(own), "note": ""} if own else {"note": NO_CORRELATION})
-        for row, own in zip(people, known, strict=True)
+def _standings(report: Report) -> Row | None:
+    """The first table: the deciding measure with its plot, and the others as bare numbers."""
+    board, tables = report.leaderboard, report.by_system
+    if board.measure is None:
+        return None
+    others = [measure for measure in tables.measures if measure != board.measure][:OTHER_MEASURES]
+    rows = [
+        {
+            "system": system,
+            "rank": board.rank(system),
+            "figure": board.figures[system],
+            "places": board.axis.places(board.figures[system]),
+            "others": [tables.figures[measure.name, system].text() for measure in others],
+            "answered": paper_table.percent(tables.counts[system].get("share_answered")),
+        }
+        for system in board.order
     ]
+    own = (caveat for figure in board.figures.values() for caveat in figure.caveats)
+    notes = [caveat for caveat in dict.fromkeys(own) if caveat in tables.score_notes()]
+    return {
+        "board": board,
+        "rows": rows,
+        "others": others,
+        "ranked": len(board.ranks) > 1,
+        "answered": tables.skips_outputs,
+        "intervals": any(figure.low is not None for figure in board.figures.values()),
+        "notes": [*board.notes, *notes],
+    }
 
 
-def _least_reliable_first(row: Row) -> float:
-    return 2 if row["reliability"] is None else row["reliability"]
-
-
-def _disputed(report: Report) -> list[Row]:
-    questionnaire, ratings, shown = report.scoring.questionnaire, report.by_answer.ratings, []
-    for item in report.by_answer.most_disputed(DISPUTED_ITEMS):
-        its = ratings.take(ratings.item == item)
-        texts = report.texts.get(its.item_key(0), {})
-        outputs = [texts.get(column) or "" for column in questionnaire.output_columns]
-        sentence = report.sentence(its.item_key(0))
-        marks = questionnaire.marks_deletions and outputs[0]
-        sides = [
-            (side, sorted({ratings.systems[code] for code in codes.tolist()}), output)
-            for side, codes, output in zip("AB", (its.system, its.rival), outputs, strict=False)
-        ]
-        answers = [
-            (question.name.replace("_", " "), _tally(question, its.once(), index))
-            for index, question in enumerate(questionnaire.questions)
-            if question.level
-        ]
-        shown.append(
-            {"id": ratings.sources[its.source[0]], "sides": sides, "answers": answers}
-            | {"sentence": mark_deletions(sentence, outputs[0]) if marks else [(sentence, False)]}
-        )
-    return shown
-
-
-def _tally(question: Question, once: Ratings, index: int) -> list[tuple[str, int]]:
-    given = once.take(once.answers[:, index] != MISSING)
-    if question.level == "interval":
-        return [(f"{s:g}", n) for s, n in sorted(Counter(given.scores[:, index].tolist()).items())]
-    counts = sorted(Counter(given.answers[:, index].tolist()).items())
-    return [(question.options[place].label, count) for place, count in counts]
+def _tests(report: Report) -> Row:
+    """Those of the deciding measure come first."""
+    tables = report.by_system
+    measures = {measure.name: measure for measure in tables.measures}
+    tests = sorted(tables.tests, key=lambda test: measures[test.measure] != tables.deciding)
+    return {
+        "count": len(tests),
+        "rows": [(measures[t.measure].title, t) for t in tests[:MOST_TESTS]],
+    }

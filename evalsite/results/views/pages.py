@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -14,28 +15,30 @@ from evalsite.core.admin_pages import (
     attachment,
     download,
     errors_as_messages,
-    errors_on,
 )
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
-from evalsite.results.batches import batch_study, pooled_study
+from evalsite.protocol.question import number
+from evalsite.results.batches import pooled_study
+from evalsite.results.cache import Recent, fingerprint
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.forms.pooling import TogetherForm
-from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
+from evalsite.results.statistics.report import Report
 from evalsite.results.stored_judges import Rated
 from evalsite.results.study import RECORDS, Study
-from evalsite.results.views.context import DOWNLOADS, page_context
+from evalsite.results.views.analysis import Analyses
+from evalsite.results.views.context import DOWNLOADS, category_context, page_context
 from evalsite.studies.models import Batch
+
+_studies: Recent[Analyses] = Recent(4)
 
 
 @admin_view(Role.VIEWER)
 def batch(request: HttpRequest, pk: int, file: str = "") -> HttpResponseBase:
-    found = get_object_or_404(Batch, pk=pk)
-    study = batch_study(found)
-    return study_file(request, study, file) if file else _page(request, study, found)
+    return _results(request, [get_object_or_404(Batch, pk=pk)], file)
 
 
 @admin_view(Role.VIEWER)
@@ -54,49 +57,62 @@ def together(request: HttpRequest, pk: int, others: str, file: str = "") -> Http
         raise Http404
     found = [get_object_or_404(Batch, pk=key) for key in (pk, *others.split(","))]
     try:
-        study = pooled_study(found)
+        return _results(request, found, file)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("results:choose_others", pk)
-    return study_file(request, study, file) if file else _page(request, study, None)
 
 
 @admin_view(Role.VIEWER)
 def imported(request: HttpRequest, pk: int, file: str = "") -> HttpResponseBase:
-    study = imported_study(found := get_object_or_404(ImportedRatings, pk=pk))
-    return study_file(request, study, file) if file else _page(request, study, found)
+    return _results(request, [get_object_or_404(ImportedRatings, pk=pk)], file)
 
 
-def _page(request: HttpRequest, study: Study, rated: Rated | None) -> HttpResponse:
-    context = study_context(request, study) | {"rated": rated}
-    context["stored_judges"] = rated.judges.all() if rated else ()
-    context["batch"] = rated if isinstance(rated, Batch) else None
-    return admin_page(request, "results/report.html", f"Results of {study.name}", **context)
+def _results(request: HttpRequest, found: Sequence[Rated], file: str) -> HttpResponseBase:
+    version = tuple(map(fingerprint, found))
+    analyses = _studies.get(tuple(found), lambda: Analyses(pooled_study(found)), version)
+    if file:
+        return _file(request, analyses, file)
+    rated = None if found[1:] else found[0]
+    context = _context(request, analyses) | {
+        "rated": rated,
+        "stored_judges": rated.judges.all() if rated else (),
+        "batch": rated if isinstance(rated, Batch) else None,
+    }
+    title = f"Results of {analyses.study.name}"
+    return admin_page(request, "results/report.html", title, **context)
 
 
 def study_context(request: HttpRequest, study: Study) -> dict[str, Any]:
-    form, report = PlanForm(request.GET, study.scoring), None
-    include_excluded = request.GET.get("excluded") == "1"
-    with errors_on(form):
-        report = study.with_plan(**form.changes()).report(include_excluded=include_excluded)
-    report = report or study.report(include_excluded=include_excluded)
-    if oracle := form.fields.get("oracle"):
-        oracle.choices = [(n, n) for n in report.ratings.systems]  # type: ignore[attr-defined]
-    return page_context(study, report) | {"form": form}
+    """For another page that shows scores, such as a judge's."""
+    return _context(request, Analyses(study))
 
 
 def study_file(request: HttpRequest, study: Study, file: str) -> HttpResponseBase:
-    form = PlanForm(request.GET, study.scoring)
+    return _file(request, Analyses(study), file)
+
+
+def _context(request: HttpRequest, analyses: Analyses) -> dict[str, Any]:
+    form, report = analyses.asked(request)
+    context = analyses.once(report, "page", lambda: page_context(analyses.study, report))
+    if (by := request.GET.get("by")) and len(report.ratings):
+        with errors_as_messages(request):
+            context = context | category_context(report, by)
+    return context | {"form": form}
+
+
+def _file(request: HttpRequest, analyses: Analyses, file: str) -> HttpResponseBase:
+    form = PlanForm(request.GET, analyses.study.scoring)
     with errors_as_messages(request):
         if not form.errors:
-            return _download(
-                study.with_plan(**form.changes()), file, request.GET.get("excluded") == "1"
-            )
+            return _download(request, analyses, form.changes(), file)
     return redirect(f"./?{request.GET.urlencode()}")
 
 
-def _download(study: Study, file: str, include_excluded: bool) -> HttpResponseBase:
-    name, _, suffix = file.partition(".")
+def _download(
+    request: HttpRequest, analyses: Analyses, changes: dict[str, Any], file: str
+) -> HttpResponseBase:
+    study, (name, _, suffix) = analyses.study.with_plan(**changes), file.partition(".")
     title = f"{study.name} {'simulated' if study.scoring.simulated else ''} {name}"
     if file == "bundle.zip":
         write_bundle(study, archive := tempfile.TemporaryFile())  # noqa: SIM115 - Django closes it.
@@ -105,14 +121,23 @@ def _download(study: Study, file: str, include_excluded: bool) -> HttpResponseBa
     if name in RECORDS and suffix in ("csv", "xlsx"):
         table = study.record(name)
         return download(title, table.columns, table.rows, suffix)
+    if not (suffix in FIGURES or (name in DOWNLOADS and suffix in ("csv", "xlsx"))):
+        raise Http404
 
-    report = study.report(include_excluded=include_excluded)
+    report = analyses.report(changes, include_excluded=request.GET.get("excluded") == "1")
+    look = by, _, _ = tuple(request.GET.get(key, "") for key in ("by", "measure", "width"))
+    content, kind = analyses.once(report, (file, look), lambda: _written(report, file, *look))
+    title += f" by {by}" if by else ""
     title += " with excluded" if report.include_excluded else ""
-    if name in DOWNLOADS and suffix in ("csv", "xlsx"):
-        table = report.table(name)
-        return download(title, table.columns, table.rows, suffix)
+    return attachment(HttpResponse(content, kind), title, suffix)
+
+
+def _written(report: Report, file: str, by: str, measure: str, width: str) -> tuple[bytes, str]:
+    """A file's content and its media type."""
+    name, _, suffix = file.partition(".")
     if suffix in FIGURES:
-        return attachment(
-            HttpResponse(figure(report, name, suffix), FIGURES[suffix]), title, suffix
-        )
-    raise Http404
+        inches = (number(width) or 0) if width else None
+        return figure(report, name, suffix, by=by, measure=measure, width=inches), FIGURES[suffix]
+    table = (report.by(by) if by else report).table(name)
+    response = download(name, table.columns, table.rows, suffix)
+    return response.getvalue(), response["Content-Type"]  # type: ignore[attr-defined]

@@ -90,7 +90,7 @@ def test_a_batch_closed_early_says_so_even_after_an_export(db, run, tmp_path):
 
 def test_a_batch_keeps_its_method_for_intervals_and_can_try_the_other(batch, run):
     smoothed = run("export", "study")
-    del batch.plan["intervals"]
+    batch.plan["intervals"] = "percentile"
     batch.save()
     assert run("export", "study")[0]["fluency_low"] != smoothed[0]["fluency_low"]
     [tried, *_] = run("export", "study", "--intervals", "smoothed")
@@ -100,7 +100,8 @@ def test_a_batch_keeps_its_method_for_intervals_and_can_try_the_other(batch, run
 
 def test_a_new_batch_has_smoothed_intervals_even_as_a_copy_of_an_earlier_one(db):
     batch = make_batch()
-    assert batch.plan.pop("intervals") == "smoothed"
+    assert batch.plan["intervals"] == "smoothed"
+    batch.plan["intervals"] = "percentile"
     batch.save()
     assert draft_copy(batch, name="again", pilot=False).batch.plan["intervals"] == "smoothed"
 

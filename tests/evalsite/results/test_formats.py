@@ -1,4 +1,3 @@
-import re
 from xml.etree import ElementTree
 
 import pytest
@@ -25,8 +24,8 @@ def test_a_name_stays_text_in_markdown():
 @pytest.mark.parametrize("table", ["systems", "distributions"])
 def test_a_plot_has_the_names_as_text_and_says_that_it_is_simulated(table):
     texts = set(ElementTree.fromstring(figure(REPORT, table, "svg")).itertext())
-    assert {ODD, "plain"} <= texts
-    assert re.search("Simulated.* 360 judgments, 12 annotators", " ".join(sorted(texts)))
+    assert {ODD, "plain", "Simulated."} <= texts
+    assert "judgments" not in " ".join(texts)  # The caption is for the paper to set.
 
 
 @pytest.mark.parametrize("table", ["systems", "distributions"])

@@ -77,7 +77,7 @@ def twins():
 
 def test_many_groups_get_letters_for_daggers():
     report = twins()
-    assert re.findall(r"mathrm\{(\w+)\}", latex(report)) == list("hhggffeeddccbbaa")
+    assert re.findall(r"mathrm\{(\w+)\}", latex(report)) == list("aabbccddeeffgghh")
     assert "| M0 | 0.500<sup>h</sup> [" in markdown(report)
     assert "share a letter" in markdown(report)
     assert as_letters("† ‖ †† " + "§" * 11) == "aefa2"

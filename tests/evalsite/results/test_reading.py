@@ -42,7 +42,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(text):
     [
         ("8,a,1,p,banana,4", "row 4: new_information is “banana”, but must be one of: yes, maybe"),
         ("8,a,1,p,no,5", "row 4: grammaticality is “5”"),
-        ("8,a,3,p,no,4", "row 4: premise is “3”"),
+        ("8,a,7,p,no,4", "row 4: premise is “7”"),
         ("8,a,1,,no,4", "row 4: its annotator is empty"),
         ("007,a,1,p,yes,4", "row 4: “p” judged the same id, system and premise .* row 2"),
         ("007,a,,r,yes,4", "row 4: only one of it and row 2"),

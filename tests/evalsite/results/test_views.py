@@ -18,7 +18,6 @@ from evalsite.protocol.plan import Plan
 from evalsite.results.imports.storage import import_ratings
 from evalsite.results.models import ImportedRatings, ImportedRows
 from evalsite.results.reading import read_study
-from evalsite.results.statistics import agreement
 from tests.support.batches import arrive, finish, make_batch, records
 from tests.support.rating_rows import crowd, read
 from tests.support.uploads import upload
@@ -48,7 +47,7 @@ def test_the_page_shows_the_figures_of_its_downloads_and_each_says_simulated(bat
     assert "No person gave these ratings" in text
     for row in rows(admin_client.get(f"{page(batch)}systems.csv")):
         assert f"<b>{float(row['validity']):.3f}</b>" in text
-    files = set(re.findall(r'href="(\w+\.\w+)"', text))
+    files = set(re.findall(r'(?:href|action)="(\w+\.\w+)"', text))
     assert files >= {"judgments.xlsx", "systems.tex", "systems.pdf", "bundle.zip"}
     for file in files:
         response = admin_client.get(page(batch) + file)
@@ -183,7 +182,8 @@ def test_a_disputed_reduction_is_shown_with_its_deletion_struck_out(admin_client
 
 def test_a_questionnaire_of_mere_choices_has_a_page_and_files_without_scores(admin_client):
     response = send(admin_client, mapping=MAPPING.replace("3]}", "3], ordered = false}"))
-    assert agreement.UNORDERED in response.text
+    assert "These questions give no score" in response.text
+    assert "Weighted kappa" not in response.text
     url = ImportedRatings.objects.get().get_absolute_url()
     for file in ("systems.tex", "systems.svg", "distributions.svg", "bundle.zip"):
         assert admin_client.get(url + file).status_code == 200

@@ -1,0 +1,42 @@
+"""What a request's query asks of a study: a plan, the excluded judgments, or a split."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.http import HttpRequest
+
+from evalsite.core.admin_pages import errors_on
+from evalsite.results.cache import Recent
+from evalsite.results.forms.plan import PlanForm
+from evalsite.results.statistics.report import Report
+from evalsite.results.study import Study
+
+
+@dataclass(frozen=True)
+class Analyses:
+    """A study with what was last made from it. All of that ends when the study is read again."""
+
+    study: Study
+    _reports: Recent[Report] = field(default_factory=lambda: Recent(2))
+    _made: Recent[Any] = field(default_factory=lambda: Recent(8))
+
+    def report(self, changes: dict[str, Any], *, include_excluded: bool) -> Report:
+        study = self.study.with_plan(**changes)
+        key = study.scoring.plan, include_excluded
+        return self._reports.get(key, lambda: study.report(include_excluded=include_excluded))
+
+    def once(self, report: Report, name: Any, make: Callable[[], Any]) -> Any:
+        """A part of the page or a file, which is kept under this name."""
+        return self._made.get((report.scoring.plan, report.include_excluded, name), make)
+
+    def asked(self, request: HttpRequest) -> tuple[PlanForm, Report]:
+        """If the form has errors, the report is the planned one."""
+        form, report = PlanForm(request.GET, self.study.scoring), None
+        excluded = request.GET.get("excluded") == "1"
+        with errors_on(form):
+            report = self.report(form.changes(), include_excluded=excluded)
+        report = report or self.report({}, include_excluded=excluded)
+        if oracle := form.fields.get("oracle"):
+            oracle.choices = [(n, n) for n in report.ratings.systems]  # type: ignore[attr-defined]
+        return form, report
