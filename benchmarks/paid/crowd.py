@@ -1,13 +1,13 @@
 """Simulated participants, and a platform that keeps its places filled as Prolific does."""
 
 import json
-import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from html import unescape
 from random import Random
 from urllib.parse import urlsplit
+
+from lxml import html
 
 from benchmarks.rating.items import QUESTIONS
 from benchmarks.rating.load import Client
@@ -55,8 +55,8 @@ class Person:
             self.status, self.turned_away = "RETURNED", True
 
     def answers(self):
-        texts = re.findall(r'<p class="sentence[^>]*>(.*?)</p>', self.client.page)
-        expected, answers = self.platform.checks.get(frozenset(map(unescape, texts)), {}), {}
+        texts = [e.text_content() for e in html.fromstring(self.client.page).find_class("sentence")]
+        expected, answers = self.platform.checks.get(frozenset(texts), {}), {}
         for question in QUESTIONS:
             values = [option.value for option in question.options]
             if right := expected.get(question.name):
