@@ -38,6 +38,9 @@ MAX_MEMBERS = 10_000
 # Of the manifest, and of all the wordings and study files together.
 MAX_DOCUMENT_BYTES = 10 * 2**20
 MAX_POOLED = 1_000
+# Of the judgments, items and judges' answers together, since they are all held in memory.
+MAX_ROWS = 1_500_000
+MAX_EXCLUSIONS = 100_000
 _DIRECTORY_ENTRY = b"PK\1\2"
 
 
@@ -59,7 +62,7 @@ class _Members:
     def __init__(self, name: str, archive: zipfile.ZipFile) -> None:
         self.name, self.archive = name, archive
         self.paths = set(archive.namelist())
-        self.document_bytes_left = MAX_DOCUMENT_BYTES
+        self.document_bytes_left, self.rows_left = MAX_DOCUMENT_BYTES, MAX_ROWS
 
     def read(self, path: str, limit: int) -> bytes:
         if path not in self.paths:
@@ -91,14 +94,29 @@ class _Members:
         with within(f"{path} in {self.name}"):
             return parse_json(text)
 
-    def table(self, path: str, required: Sequence[str], version: int) -> tables.Table:
+    def table(
+        self, path: str, required: Sequence[str], version: int, most: int = MAX_ROWS
+    ) -> tables.Table:
         """A file with a header alone gives no rows."""
         data = self.read(path, MAX_BYTES)
         name = f"{path} in {self.name}"
         if not data.strip().count(b"\n"):
             return tables.Table(name, tuple(required), [])
         escaped = version >= old_bundles.ESCAPES_FORMULAS
-        return tables.read_table(NamedBytes(name, data), required=required, unescape=escaped)
+        table = tables.read_table(
+            NamedBytes(name, data),
+            required=required,
+            unescape=escaped,
+            max_rows=min(most, self.rows_left) + 1,
+        )
+        if len(table.rows) > most:
+            raise InputError(f"{name} is past the limit of {most:,} rows.")
+        self.rows_left -= len(table.rows)
+        if self.rows_left < 0:
+            raise InputError(
+                f"{self.name}: its tables are past the limit of {MAX_ROWS:,} rows together."
+            )
+        return table
 
 
 def read_bundle(name: str, archive: zipfile.ZipFile) -> Study:
@@ -178,7 +196,7 @@ def _record(members: _Members, manifest: Manifest, counted: int) -> dict[str, An
 
 
 def _exclusions(members: _Members, version: int) -> Iterator[Row]:
-    table = members.table(EXCLUSIONS, ["annotator", "excluded"], version)
+    table = members.table(EXCLUSIONS, ["annotator", "excluded"], version, MAX_EXCLUSIONS)
     for row in table.rows:
         try:
             excluded = is_true("excluded", row["excluded"])

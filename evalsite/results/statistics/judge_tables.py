@@ -1,7 +1,8 @@
 """The table `judges`: how far each judge's answers go with people's.
 
 Every statistic is a function of weighted sums, so it is computed for all resamples at once. The
-first of each array is the figure itself, under equal weights. Only the sources are resampled.
+first of each array is the figure itself, under equal weights. Only the sources are resampled, or
+the documents where there are any.
 """
 
 from collections.abc import Iterator, Sequence
@@ -49,7 +50,6 @@ ONE_PERSON = "No item that it answered has two people's answers."
 ONE_ANSWER = "People always gave the same answer, so agreement beyond chance is undefined."
 SEVERAL = "An answer can have several ticks."
 TOO_MANY = f"There are more than {MOST_SYSTEMS} systems."
-FEW_SOURCES = f"An interval needs {FEWEST_FOR_INTERVAL} sources."
 STEADY = "Every resample gave the same, so there is no interval."
 
 
@@ -60,7 +60,10 @@ class Comparison:
         self.judge, self.question, self.matched = judge, question, matched
         self.on_scale, self.outputs = judge.on_scale(question), matched.outputs
         self._weights = weights
-        self._column = np.unique(self.outputs.source, return_inverse=True)[1] % MOST_WEIGHTS
+        self._unit = self.outputs.source
+        if documents := self.outputs.documents:
+            self._unit = np.unique(np.array(documents, object), return_inverse=True)[1][self._unit]
+        self._column = np.unique(self._unit, return_inverse=True)[1] % MOST_WEIGHTS
         self._systems, self._system = np.unique(self.outputs.system, return_inverse=True)
         self._all = np.ones(len(self.outputs), bool)
 
@@ -80,12 +83,14 @@ class Comparison:
     def _figure(self, values: Floats, used: Flags, ends: tuple[float, float] = (-1, 1)) -> Figure:
         items, sources = (len(np.unique(c[used])) for c in (self.outputs.item, self.outputs.source))
         value, counts = float(values[0]), {"items": items, "sources": sources}
-        if sources < FEWEST_FOR_INTERVAL or np.ptp(values) < 1e-9:
-            why = FEW_SOURCES if sources < FEWEST_FOR_INTERVAL else STEADY
-            return Figure(numbers(value), counts, (why,))
+        noun = "documents" if self.outputs.documents else "sources"
+        units = counts[noun] = len(np.unique(self._unit[used]))
+        if units < FEWEST_FOR_INTERVAL or np.ptp(values) < 1e-9:
+            few = f"An interval needs {FEWEST_FOR_INTERVAL} {noun}."
+            return Figure(numbers(value), counts, (few if units < FEWEST_FOR_INTERVAL else STEADY,))
         # Percentiles alone are too narrow with few sources, as z is beside t.
-        widening = critical_value(sources - 1) / critical_value(np.inf)
-        widening *= np.sqrt((sources + 1) / (sources - 1))
+        widening = critical_value(units - 1) / critical_value(np.inf)
+        widening *= np.sqrt((units + 1) / (units - 1))
         moves = np.quantile(values[1:] - values[1:].mean(), [ALPHA / 2, 1 - ALPHA / 2])
         low, high = numbers(np.clip(value + widening * moves, *ends), ESTIMATED)
         return Figure(numbers(value), counts, low=low, high=high)
@@ -141,7 +146,7 @@ class Comparison:
         are the corners of a simplex, which gives plain kappa."""
         judge, people, rows = self.matched.judge, self.matched.people, self.outputs
         # A text that several systems wrote counts once, but a preference from both sides.
-        used = np.zeros(len(rows), bool)
+        used = np.full(len(rows), rows.lineup is not None)  # All the pairs of a ranking count.
         used[np.unique(2 * rows.item + (rows.system < rows.rival), return_index=True)[1]] = True
         used &= people.count > 1
         if not (self.on_scale and used.any()):

@@ -88,7 +88,8 @@ def _range(figure: Figure) -> tuple[float, float] | None:
     """Its interval. A figure that every resample gave alike is its own interval."""
     if figure.low is not None and figure.high is not None:
         return figure.low, figure.high
-    if figure.value is not None and figure.counts["sources"] >= FEWEST_FOR_INTERVAL:
+    resampled = figure.counts.get("documents", figure.counts.get("sources", 0))
+    if figure.value is not None and resampled >= FEWEST_FOR_INTERVAL:
         return figure.value, figure.value
     return None
 

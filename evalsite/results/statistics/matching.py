@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
+from evalsite.protocol.kinds.ranking import Ranking
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 
 from .judges import Judge
-from .ratings import Floats, Ints, Ratings
+from .ratings import MISSING, Floats, Ints, Ratings
 from .sources import divide
 from .table import Row
 
@@ -60,34 +62,37 @@ class Matched:
 
 
 class Outputs:
-    """Each system's output for a source and view. A preference is there once from each side."""
+    """Each system's output for a source and view. Two outputs that were compared, in a preference
+    or within a ranking, are there once from each side."""
 
     def __init__(self, ratings: Ratings, questionnaire: Questionnaire) -> None:
         self.questionnaire, self.ratings = questionnaire, ratings
-        if questionnaire.pairwise:
+        if questionnaire.comparative:
             twice = ratings.take(np.tile(np.arange(len(ratings)), 2))
             self.ratings = twice.mirrored(np.arange(len(twice)) >= len(ratings), questionnaire)
         rows = self.ratings
         label = np.unique(np.array(rows.items, str), return_inverse=True)[1][rows.item]
+        if questionnaire.ranked:  # Two outputs make the same pair on any screen.
+            label = np.zeros_like(label)
         keys = np.column_stack([rows.source, rows.system, rows.rival, rows.premise, label])
         _, firsts, output = np.unique(keys, axis=0, return_index=True, return_inverse=True)
         self._output, self.firsts = output.ravel(), rows.take(firsts)
         self._by_name: dict[tuple[str, ...], list[tuple[str, str, int]]] = defaultdict(list)
         for place in range(len(firsts)):
-            *name, premise, item = self.firsts.item_key(place)
-            self._by_name[tuple(name)].append((premise, item, place))
+            source, *_, premise, item = self.firsts.item_key(place)
+            self._by_name[source, *systems_of(self.firsts, place)].append((premise, item, place))
         # Two launches number their items differently, so a number counts only where it must.
         self._by_item = len(np.unique(keys[firsts, :-1], axis=0)) < len(firsts)
 
-    def _find(self, row: Row) -> Iterator[tuple[int, bool]]:
-        """The outputs that a judge's row is about, and whether it has the sides the other way."""
-        sides = [row[column] for column in self.questionnaire.system_columns]
+    def _find(self, row: Row) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """The outputs that a judge's row is about, each with its systems' places in that row."""
+        sides = [row.get(column) for column in self.questionnaire.system_columns]
         own = str(row.get("premise") or ""), str(row.get("item") or "") if self._by_item else ""
-        for swapped in range(len(sides)):
-            name = (row["id"], *(sides[::-1] if swapped else sides))
-            for *theirs, place in self._by_name.get(name, ()):
+        for places in permutations(range(len(sides)), min(len(sides), 2)):
+            name = (row["id"], *(sides[place] for place in places))
+            for *theirs, output in self._by_name.get(name, ()):
                 if all(a == b or not (a and b) for a, b in zip(own, theirs, strict=True)):
-                    yield place, bool(swapped)
+                    yield output, places
 
     def match(self, judge: Judge, question: Question) -> Matched:
         people = self._people(question)
@@ -101,7 +106,7 @@ class Outputs:
             outputs = np.array([output for output, _ in found], np.intp)
             model = Answered.of_ticks(outputs, [a for _, a in found], question, len(self.firsts))
         else:
-            compared = self.questionnaire.pairwise and judge.per_output
+            compared = self.questionnaire.comparative and judge.per_output
             answers = (self._differences if compared else self._answers)(judge, question)
             codes, scores, places = np.array(list(answers), float).reshape(-1, 3).T
             shape = len(self.firsts), len(question.buttons)
@@ -116,6 +121,8 @@ class Outputs:
             return Answered.of_ticks(
                 self._output[given], list(ratings.written[given, index]), question, size
             )
+        if question.outputs > 1:  # A choice of the best and the worst leaves some pairs open.
+            given &= ~np.isnan(ratings.scores[:, index])
         scores, places = np.nan_to_num(ratings.scores[given, index]), ratings.answers[given, index]
         return Answered.of(self._output[given], scores, places, size, len(question.buttons))
 
@@ -126,8 +133,11 @@ class Outputs:
             answer, score = row.get(question.name), judge.score(row, question)
             if not answer and score is None:
                 continue
-            for output, swapped in self._find(row):
-                seen = 1 - (score or 0) if swapped and question.outputs == 2 else score or 0
+            won = _wins(question, answer, score)
+            for output, places in self._find(row):
+                seen = won.get(places) if question.outputs > 1 else score or 0
+                if seen is None:
+                    continue
                 if answer and question.outputs == 1:
                     yield output, seen, question.place(answer) or 0
                 else:
@@ -148,3 +158,20 @@ class Outputs:
                 )
                 if own is not None and rival is not None:
                     yield output, own - rival, 0
+
+
+def systems_of(ratings: Ratings, row: int) -> list[str]:
+    """The row's system, and its rival if it has one."""
+    return [ratings.systems[c] for c in (ratings.system[row], ratings.rival[row]) if c != MISSING]
+
+
+def _wins(
+    question: Question, answer: str | None, score: float | None
+) -> dict[tuple[int, ...], float]:
+    """For two places on a screen, in either order, the first one's share of the win."""
+    pairs = [(0, 1, score or 0)]
+    if isinstance(question, Ranking):
+        pairs = question.pairs(answer) if answer else []
+    return {
+        places: share for i, j, won in pairs for places, share in (((i, j), won), ((j, i), 1 - won))
+    }

@@ -7,7 +7,7 @@ import numpy as np
 from evalsite.results.statistics.figure import Figure
 from evalsite.results.statistics.judge_tables import STATISTICS, Comparison
 from evalsite.results.statistics.judges import is_scored, score_bounds
-from evalsite.results.statistics.matching import Answered
+from evalsite.results.statistics.matching import Answered, systems_of
 from evalsite.results.statistics.ratings import Floats
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.table import Row
@@ -32,7 +32,7 @@ def _judge(each: Comparison, report: Report) -> Row:
         "partial": report.by_judge.partial[each.judge.name],
         "verdict": each.verdict,
         "noun": "metric" if each.judge.is_metric else "model",
-        "differences": each.question.outputs == 2 and each.judge.per_output,
+        "differences": each.question.outputs > 1 and each.judge.per_output,
         "cells": [_cell(each.figures[name]) for name in IN_TABLE],
         "figures": [(label, each.figures[name]) for name, label in STATISTICS.items()],
         "bias": list(each.bias.items()),
@@ -69,10 +69,11 @@ def _plot(each: Comparison) -> Row:
 
 def _item(each: Comparison, output: int, report: Report) -> Row:
     question, key = each.question, each.outputs.item_key(output)
-    systems, outputs = key[1:-2], report.scoring.questionnaire.output_columns
-    if key not in report.texts:  # People saw it the other way round.
-        key, outputs = (key[0], *systems[::-1], *key[-2:]), outputs[::-1]
+    if key not in report.texts:  # People saw the two outputs the other way round.
+        key = (key[0], *key[1:-2][::-1], *key[-2:])
     texts = report.texts[key]
+    columns = dict(zip(key[1:-2], report.scoring.questionnaire.output_columns, strict=True))
+    systems = systems_of(each.outputs, output)
 
     def said(answers: Answered) -> str:
         score, fine = f"{answers.mean[output]:.3g}", answers is each.matched.judge and finer
@@ -87,9 +88,7 @@ def _item(each: Comparison, output: int, report: Report) -> Row:
     return {
         "id": key[0],
         "sentence": report.sentence(key),
-        "sides": [
-            (side, s, texts.get(c)) for side, s, c in zip("AB", systems, outputs, strict=False)
-        ],
+        "sides": [(side, s, texts.get(columns[s])) for side, s in zip("AB", systems, strict=False)],
         "people": said(each.matched.people),
         "judge": said(each.matched.judge),
     }

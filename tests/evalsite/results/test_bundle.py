@@ -106,3 +106,13 @@ def test_a_bundle_that_is_cut_short_or_expands_too_far_is_refused(files, monkeyp
     )
     with pytest.raises(InputError, match="expands past the limit"):
         unbundle(files)
+
+
+@pytest.mark.parametrize(
+    ("limit", "rows", "message"),
+    [("MAX_ROWS", len(ROWS), "rows together"), ("MAX_EXCLUSIONS", 2, "limit of 2 rows")],
+)
+def test_a_bundles_rows_are_limited(files, monkeypatch, limit, rows, message):
+    monkeypatch.setattr(f"evalsite.results.imports.bundle.{limit}", rows)
+    with pytest.raises(InputError, match=message):
+        unbundle(files | {"exclusions.csv": b"annotator,excluded\n" + b"p0,1\n" * 3})

@@ -217,3 +217,31 @@ def test_a_judge_that_answers_as_people_do_agrees_fully(people, mapping, judged)
     own = judged_study("judge", judges, study.scoring).report()
     measure = study.scoring.questionnaire.all_measures[0].name
     assert systems(own)["x"][measure] == pytest.approx(systems(report)["x"][measure])
+
+
+def test_a_judges_intervals_resample_documents():
+    scores = "".join(f"{n},{s},{n // 10 % 3}\n" for n in range(60) for s in "xy")
+
+    def width(mapping):
+        study = read(DOCUMENTS, mapping)
+        judges, _ = read_judges(upload(f"id,system,bleu\n{scores}"), study)
+        [found] = replace(study, judges=lambda: judges).report().by_judge.comparisons
+        return found.figures["pearson"].high - found.figures["pearson"].low
+
+    assert width(BY_TALK) > 2 * width(BY_TALK.partition("\n")[2])
+
+
+def test_a_metric_is_set_beside_the_pairs_that_best_and_worst_decide():
+    rows = "".join(f"{n},p,w,x,y,z,w,z\n" for n in range(6))
+    study = read(
+        f"id,who,p,q,r,s,best,worst\n{rows}",
+        WIDE.replace("}", ', system_d = "s"}') + 'best = "best"\nworst = "worst"',
+    )
+    values = {"w": 3, "x": 1, "y": 1, "z": -1}
+    scores = "".join(f"{n},{s},{value}\n" for n in range(6) for s, value in values.items())
+    judges, _ = read_judges(upload(f"id,system,bleu\n{scores}"), study)
+    report = replace(study, judges=lambda: judges).report()
+    [found] = report.by_judge.comparisons
+    assert len(found.outputs) == 6 * 5 * 2  # Nothing is known of x against y.
+    assert found.figures["pearson"].value == pytest.approx(12 / (32 * 5) ** 0.5)
+    assert judge_section.context(report)["questions"]
