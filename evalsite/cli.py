@@ -30,10 +30,13 @@ def _run_command(arguments: list[str]) -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import execute_from_command_line, load_command_class
 
     try:
         settings.INSTALLED_APPS  # noqa: B018 - Django would call a bad setting an unknown command.
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
-    execute_from_command_line(["evalsite", *arguments])
+    if arguments[0] == "score":  # It reads files, and loading the apps would be half of its time.
+        load_command_class("evalsite.results", "score").run_from_argv(["evalsite", *arguments])
+    else:
+        execute_from_command_line(["evalsite", *arguments])
