@@ -1,7 +1,8 @@
 """What a batch adds to its ratings for the methods text and the bundle."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Any
 
 from django.db.models import Count, Max, Min, Q
@@ -9,40 +10,81 @@ from django.db.models import Count, Max, Min, Q
 from evalsite.recruiting.identity import id_masker
 from evalsite.recruiting.reporting import current_study_file, facts
 from evalsite.results.imports.cells import is_written
+from evalsite.results.statistics.judgments import JudgmentRows, Judgments
 from evalsite.results.statistics.table import Row, Table
 from evalsite.results.study import Study
 from evalsite.studies import records
 from evalsite.studies.models import Annotator, Batch, Item, Judgment
 
+# From a column's name, its cell and its row, the cell without any platform id.
+Mask = Callable[[str, Any, Row], Any]
+
 
 def recorded(study: Study, batch: Batch) -> Study:
-    """The batch's study with its design and its study file, and with the platform ids masked
-    wherever somebody could have typed one."""
+    """The batch's study with its design and its study file."""
+    return replace(
+        masked(study, batch), design=_design(batch), study_file=current_study_file(batch)
+    )
+
+
+def masked(study: Study, batch: Batch) -> Study:
+    """The batch's study with the platform ids masked wherever somebody could have typed one."""
     typed = [question.name for question in batch.questionnaire.questions if is_written(question)]
+    edits = {question.name for question in batch.questionnaire.questions if question.needs_output}
+
+    def masker() -> Mask:
+        mask = cache(id_masker(batch))
+
+        def cell(column: str, text: Any, row: Row) -> Any:
+            # A short id may also be a word of the output, and masking it would count as an edit.
+            output = (row.get("output") or "") if column.removeprefix("answer_") in edits else ""
+            return mask(text) if isinstance(text, str) and mask(output) == output else text
+
+        return cell
+
     changes: dict[str, Any] = {
-        "design": _design(batch),
-        "study_file": current_study_file(batch),
-        "exclusions": lambda: _masked(study.exclusions(), ["reason"], id_masker(batch)),
+        "exclusions": lambda: _masked(study.exclusions(), ["reason"], masker())
     }
     if typed:
-        changes["judgments"] = lambda: _masked(study.judgments(), typed, id_masker(batch))
+        changes["judgments"] = lambda: _MaskedJudgments(study, typed, masker())
     if answers := study.answers:
-        columns = ["report", *typed, *(f"answer_{name}" for name in typed)]
 
         def masked_answers() -> Table:
             table = answers()
-            return Table(table.columns, _masked(table.rows, columns, id_masker(batch)))
+            columns = {"report", *typed, *(f"answer_{name}" for name in typed)} & {*table.columns}
+            return Table(table.columns, _masked(table.rows, columns, masker()))
 
         changes["answers"] = masked_answers
     return replace(study, **changes)
 
 
-def _masked(
-    rows: Iterable[Row], columns: Sequence[str], mask: Callable[[str], str]
-) -> Iterator[Row]:
+@dataclass(frozen=True)
+class _MaskedJudgments(JudgmentRows):
+    study: Study
+    columns: Sequence[str]
+    mask: Mask
+
+    def __iter__(self) -> Iterator[Row]:
+        return _masked(self.study.judgments(), self.columns, self.mask)
+
+    def in_columns(self) -> Judgments:
+        read = Judgments.of(self.study.judgments(), self.study.scoring.questionnaire)
+        cells = {
+            column: [
+                text and self.mask(column, text, read.items[item])
+                for text, item in zip(read.cells[column], read.item, strict=True)
+            ]
+            for column in self.columns
+        }
+        return replace(read, cells={**read.cells, **cells})
+
+
+def _masked(rows: Iterable[Row], columns: Collection[str], mask: Mask) -> Iterator[Row]:
     for row in rows:
-        typed = {c: mask(text) for c in columns if (text := row.get(c)) and isinstance(text, str)}
-        yield row | typed if typed else row
+        if any(map(row.get, columns)):
+            yield row | {c: mask(c, row[c], row) for c in columns if row.get(c)}
+        else:
+            yield row
 
 
 def _design(batch: Batch) -> dict[str, Any]:

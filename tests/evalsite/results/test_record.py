@@ -128,3 +128,12 @@ def test_bundles_of_earlier_releases_upload_with_their_design(db, path):
     study = imported_study(import_ratings(name="old", study=read_study(path)))
     assert ("The plan, fixed at launch" in methods(study)) == (path.stem != "imported")
     assert members(study)["methods.txt"].strip() == methods(study)
+
+
+def test_an_id_that_is_a_word_of_the_output_is_not_made_an_edit(db):
+    asked = {"questions": {"fixed": {"kind": "edit", "text": "Correct it."}}}
+    batch = launched(questionnaire=asked, recruitment={"way": "prolific"})
+    finish(join(batch, 0), lambda item: {"fixed": item.texts["output"]})
+    batch.participants.update(participant_id="text")
+    [row] = current(batch).report().table("systems").rows
+    assert row["fixed"] == 0
