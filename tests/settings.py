@@ -9,7 +9,7 @@ os.environ["EVALSITE_HOME"] = tempfile.mkdtemp(prefix="evalsite-tests-")
 atexit.register(shutil.rmtree, os.environ["EVALSITE_HOME"], ignore_errors=True)
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["CELERY_BROKER_URL"] = "memory://"
-os.environ["EVALSITE_URL"] = ""
+os.environ["EVALSITE_URL"] = os.environ["EVALSITE_SERVER"] = os.environ["EVALSITE_TOKEN"] = ""
 # No test may reach the real Prolific or a paid model, whatever the developer has set.
 os.environ["PROLIFIC_TOKEN"], os.environ["PROLIFIC_URL"] = "", "http://127.0.0.1:0"
 os.environ["OPENAI_BASE_URL"] = os.environ["OPENAI_API_KEY"] = os.environ["EVALSITE_CALLS"] = ""
