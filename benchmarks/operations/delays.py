@@ -12,6 +12,7 @@ from functools import partial
 from statistics import median
 
 from tests.support.servers import wait_until
+from tests.support.uploads import confirmation
 
 STALLED_CLIENTS = 200
 STALL_SECONDS = 10
@@ -21,7 +22,7 @@ MOST_FORM_SECONDS, MOST_PAGE_BYTES = 1, 50_000
 FORM = """
 import json
 from evalsite.dashboard.launch_form import LaunchForm
-from generation.models import Corpus
+from evalsite.corpora.models import Corpus
 form = LaunchForm(Corpus.objects.get(name="large"))
 print(json.dumps({f.name: f.value() for f in form if f.value() is not None}, default=str))
 """
@@ -46,7 +47,7 @@ class Delays:
         yield f"a launch of {self.launched:,} sources", self.launch
         yield f"growing it by {self.added:,} sources", self.grow
         yield "growing it by one judgment an item", self.add_rater
-        yield "deleting the batch", partial(self.delete, "studies", "batch", "seat")
+        yield "deleting the batch", partial(self.delete, "studies", "batch", "item")
         yield "deleting the corpus", partial(self.delete, "corpora", "corpus", "source")
         yield f"an import of {self.pairs * 2 // 3:,} ratings", self.import_ratings
 
@@ -107,12 +108,12 @@ class Delays:
         key = self.key("studies_batch", "large")
         size = {"raters": 4, "sample": self.launched + self.added}
         _, seconds = timed(lambda: self.send(f"batches/{key}/grow/", **size))
-        added = f"SELECT COUNT(*) FROM studies_seat WHERE batch_id = {key} AND number = 4"
-        seats = self.it.query(added)[0][0]
-        return (["it has not grown"] if not seats else []), f"{seats:,} seats in {seconds:.2f} s"
+        [(raters,)] = self.it.query(f"SELECT raters FROM studies_batch WHERE id = {key}")
+        return (["it has not grown"] if raters != 4 else []), f"in {seconds:.2f} s"
 
     def delete(self, app, model, part):
-        key = self.key(f"{app}_{model}", "large")
+        prefix = "generation" if app == "corpora" else app  # Those tables keep their first names.
+        key = self.key(f"{prefix}_{model}", "large")
         address = f"{app}/{model}/{key}/delete/"
         size = len(self.get(address).content)
         _, seconds = timed(lambda: self.send(address, post="yes"))
@@ -120,25 +121,28 @@ class Delays:
         found += (
             ["it still shows"] if self.http.get(f"{app}/{model}/{key}/change/").is_success else []
         )
-        row = f"SELECT id FROM {app}_{model} WHERE id = {key}"
-        _, swept = timed(lambda: wait_until(lambda: not self.it.query(row), 1800, "the sweep"))
-        if self.it.query(f"SELECT id FROM {app}_{part} WHERE {model}_id = {key} LIMIT 1"):
+        row = f"SELECT id FROM {prefix}_{model} WHERE id = {key}"
+        _, erased = timed(
+            lambda: wait_until(lambda: not self.it.query(row), 1800, "garbage collection")
+        )
+        if self.it.query(f"SELECT id FROM {prefix}_{part} WHERE {model}_id = {key} LIMIT 1"):
             found.append("some of it is left")
         return (
             found,
-            f"a page of {size / 1000:.0f} KB, gone in {seconds:.2f} s, swept in {swept:.0f} s",
+            f"a page of {size / 1000:.0f} KB, gone in {seconds:.2f} s, erased in {erased:.0f} s",
         )
 
     def kill_upload(self):
         file = self.it.pairs_file(self.pairs)
         job = self.send("corpora/upload/", file, name="killed", sentences=2)
         wait_until(lambda: self.it.job(job)[1], what="the first rows")
+        done = self.it.job(job)[1]
         self.restart()
-        wait_until(lambda: self.it.job(job)[0] != "running", what="the job's end")
-        state, done, _ = self.it.job(job)
-        found = [f"the job is {state}"] if state != "failed" else []
-        lists = (self.get(f"generation/{model}/").text for model in ("corpus", "source"))
-        found += ["some of it shows"] if any("killed" in page for page in lists) else []
+        found = self.finish(job)
+        corpus = "SELECT id FROM generation_corpus WHERE name = 'killed' AND kept_until IS NULL"
+        count = f"SELECT COUNT(*) FROM generation_source WHERE corpus_id IN ({corpus})"
+        [(stored,)] = self.it.query(count)
+        found += [f"{stored:,} sources are stored"] if stored != self.pairs else []
         return found, f"after {done:,} rows"
 
     def store(self, address, file=None, **fields):
@@ -156,6 +160,8 @@ class Delays:
         fields["csrfmiddlewaretoken"] = self.http.cookies["csrftoken"]
         files = file and {"file": (file.name, file.read_bytes())}
         response = self.http.post(address, data=fields, files=files)
+        if confirmed := confirmation(response.text):
+            response = self.http.post(address, data=fields | confirmed)
         assert response.is_redirect, f"{address} refused its form."
         return self.it.query("SELECT MAX(id) FROM generation_job")[0][0]
 
@@ -163,7 +169,7 @@ class Delays:
         return self.http.get(address).raise_for_status()
 
     def key(self, table, name):
-        """A batch that has grown has a later, hidden twin until the sweep."""
+        """A batch that has grown has a later, hidden twin until garbage collection."""
         return self.it.query(f"SELECT MIN(id) FROM {table} WHERE name = '{name}'")[0][0]
 
 

@@ -18,6 +18,7 @@ from evalsite.corpora.records import OWN_CELLS, OutputRecord, SourceRecord
 from evalsite.corpora.sentences import MAX_SENTENCES
 
 SYSTEMS_NAMED = 10
+EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,8 @@ def import_files(
 
 
 def import_outputs(*, name: str, records: Sequence[OutputRecord]) -> Corpus:
-    return add_outputs(name=name, records=records).corpus
-
-
-def add_outputs(*, name: str, records: Sequence[OutputRecord]) -> Imported:
     """As `import_files`, for records that have their sources' ids."""
-    return OutputImport(name, [OutputFile("The outputs", lambda: records)]).store()
+    return OutputImport(name, [OutputFile("The outputs", lambda: records)]).store().corpus
 
 
 def _new_source(corpus: Corpus, source: SourceRecord) -> Source:
@@ -86,6 +83,7 @@ class OutputImport:
         self.join = Join(outputs, (stored.name, self._stored_sources()) if stored else None)
         self._current = set(stored.runs.filter(current=True)) if stored else set()
         self._runs: dict[str, Run] = {}
+        self._examples: dict[int, list[OutputRecord]] = {}
         self.added = Counter[str]()
         self._is_added = bytearray(self._check())
         self._earlier = [
@@ -110,14 +108,11 @@ class OutputImport:
         doubts = [doubt for doubt in namesakes(stored | set(self.added)) if doubt not in known]
         return " ".join([said, *doubts[:SYSTEMS_NAMED]])
 
-    def examples(self, count: int) -> list[tuple[SourceRecord, list[OutputRecord]]]:
+    def examples(self) -> list[tuple[SourceRecord, list[OutputRecord]]]:
         """The sources of the first outputs, each with its outputs in these files."""
-        found: dict[int, list[OutputRecord]] = {}
-        for _, place, record in self.join.outputs():
-            if place in found or len(found) < count:
-                found.setdefault(place, []).append(record)
+        found = self._examples
         if self.is_new:
-            sources = dict(enumerate(islice(self.join.new_sources(), count)))
+            sources = dict(enumerate(islice(self.join.new_sources(), EXAMPLES)))
         else:
             sources = {at: Source.objects.get(pk=self._source_ids[at]).record for at in found}
         return [(sources[place], records) for place, records in found.items()]
@@ -142,6 +137,8 @@ class OutputImport:
         }
         self._columns = dict(self.join.columns)
         for file, place, record in self.join.outputs():
+            if place in self._examples or len(self._examples) < EXAMPLES:
+                self._examples.setdefault(place, []).append(record)
             system, made = record.system, record.generated
             where = f"{file}, row {record.row}"
             premise, sentences = made.premise or Output.BOTH, self.join.sentence_counts[place]

@@ -25,8 +25,6 @@ from evalsite.jobs import form_jobs
 from evalsite.jobs.models import StoredUpload
 from evalsite.jobs.uploads import are_large
 
-SOURCES_PREVIEWED = 3
-
 
 @admin_view(Role.RESEARCHER)
 def upload(request: HttpRequest) -> HttpResponse:
@@ -140,8 +138,7 @@ def _preview(
             raise
         with picker.offered():
             raise error from None
-    examples = checked.examples(SOURCES_PREVIEWED)
-    return {"import": checked, "added": checked.added.total(), "examples": examples}
+    return {"import": checked, "added": checked.added.total(), "examples": checked.examples()}
 
 
 @admin_view(Role.RESEARCHER)

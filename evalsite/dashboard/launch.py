@@ -158,7 +158,9 @@ def preview(request: HttpRequest, batch: Batch, items: Iterable[Item]) -> HttpRe
     questionnaire, first = batch.questionnaire, defaultdict[str, list[Item]](list)
     for item in items:
         first[item.kind] = [*first[item.kind], item][:PREVIEWED_ITEMS]
-    real = [item.shown(questionnaire) for item in first.pop(Item.Kind.REAL, ())]
+    real = first.pop(Item.Kind.REAL, [])
+    texts = [item.shown(questionnaire) for item in real]
+    neighbours = [item.neighbours(questionnaire) for item in real]
     known = (
         (kind, screens.worked(questionnaire, item.texts, item.expected, item.explanation))
         for kind, some in first.items()
@@ -168,6 +170,6 @@ def preview(request: HttpRequest, batch: Batch, items: Iterable[Item]) -> HttpRe
         "batch": batch,
         "translations": batch.translations,
         "minutes": drafts.minutes_a_person(batch),
-        **screens.preview(questionnaire, real, known),
+        **screens.preview(questionnaire, texts, known, neighbours),
     }
     return render(request, "dashboard/preview.html", context)

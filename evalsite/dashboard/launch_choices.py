@@ -34,6 +34,7 @@ class CorpusSample:
         runs = list(corpus.runs.filter(current=True))
         self.records = some_records(corpus, runs, SAMPLED_OUTPUTS // max(len(runs), 1) + 1)
         self.systems = len({record.system for record in self.records})
+        self.source_columns = list(self.records[0].source.extra) if self.records else []
 
     def fit(self, questionnaire: Questionnaire) -> Questionnaire | None:
         """As it would be asked about these outputs, or None if it cannot be."""

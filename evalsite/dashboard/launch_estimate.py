@@ -14,7 +14,8 @@ from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import study_files
 from evalsite.recruiting.budget import CENT
-from evalsite.studies.launch.drafts import Draft, packet_limit
+from evalsite.studies.launch.drafts import Draft
+from evalsite.studies.launch.packets import packet_limit
 from evalsite.studies.models import Batch, find_batch
 
 # A corpus with more outputs than the first is drafted from about the second number of them.

@@ -321,7 +321,7 @@ class LaunchForm(StatementsForm):
         self._add_format_fields()
         if self._asked:
             self.fields["raters"].help_text = (
-                "Empty lets the budget decide: most items then get one, and some a second."
+                "Empty lets the budget decide, so that it covers as many items as it can."
                 if self["judgments"].value() or self["total_pay"].value()
                 else f"Empty for the questionnaire's {self._asked.raters}."
             )
@@ -365,7 +365,7 @@ class LaunchForm(StatementsForm):
             "follows": [("", "No earlier batch"), *earlier],
             "keep_out": earlier,
             "show": _pairs([*SENTENCE_COLUMNS[self.corpus.sentences], *self.corpus.columns]),
-            "document": [("", "None"), *_pairs(self.corpus.columns)],
+            "document": [("", "None"), *_pairs(self._sample.source_columns)],
             "systems": [(name, f"{name} ({amount(n, 'source')})") for name, n in systems.items()],
             "oracle": _pairs(systems),
             "baseline": [("", "None"), *_pairs(systems)],
@@ -425,7 +425,7 @@ class LaunchForm(StatementsForm):
             " ".join(RANKING_FIELDS): self["questionnaire"].value() == RANKING
             and RANKING not in questionnaires.own_names(),
             "show": self.corpus.columns,
-            "document": self.corpus.columns and not (asked and asked.views),
+            "document": self._sample.source_columns and not (asked and asked.views),
             "sample": not said("judgments", "total_pay"),
             "judgments": not said("sample", "total_pay", "experts"),
             "total_pay": not said("sample", "judgments", "experts"),

@@ -5,5 +5,4 @@ class JobsConfig(AppConfig):
     name = "evalsite.jobs"
 
     def ready(self) -> None:
-        import evalsite.jobs.errands
         import evalsite.jobs.form_jobs  # noqa: F401 - It registers its kind of job.

@@ -204,21 +204,29 @@ def _within_total_pay(
     study: StudyFile, design: drafts.Design, records: Sequence[OutputRecord]
 ) -> drafts.Draft:
     """Instructions, practice and gold items are paid too, and how much depends on the packets. So
-    the budget is lowered until the draft's cost fits."""
-    judgments, recruitment = most_judgments(study), recruitment_of(study)
-    assert study.total_pay
-    while judgments:
+    it tries budgets, each by the cost of the one before, until what is left would pay nobody."""
+    total, recruitment, best = study.total_pay or 0, recruitment_of(study), None
+    fits, too_many = 0, most_judgments(study) + 1
+    judgments = too_many - 1
+    while too_many - fits > max(1, fits // 50):
         try:
             drafted = drafts.draft(replace(design, judgments=judgments), records)
         except Fault as error:
             if error.path != ["judgments"]:
                 raise
             raise Fault(["total_pay"], error.cause) from error
-        slots, cost = drafted.batch.slots, budget(drafted.batch, recruitment).total
-        if cost <= study.total_pay:
+        costs = budget(drafted.batch, recruitment)
+        if costs.total > total:
+            too_many = judgments
+        elif total - costs.total < costs.reward:
             return drafted
-        judgments = min(slots - 1, int(slots * study.total_pay / cost))
-    raise Fault(["total_pay"], "that is too little for one person's pay")
+        else:
+            fits, best = judgments, drafted
+        guess = int(drafted.batch.slots * total / costs.total)
+        judgments = guess if fits < guess < too_many else (fits + too_many) // 2
+    if best is None:
+        raise Fault(["total_pay"], "that is too little for one person's pay")
+    return best
 
 
 def _check_formats(study: StudyFile, asked: Questionnaire) -> None:

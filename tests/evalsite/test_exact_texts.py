@@ -113,9 +113,8 @@ def test_a_corpus_a_batch_and_every_export_keep_the_texts(
 
     call_command("export", name, f"--out={tmp_path / 'b.zip'}")
     with zipfile.ZipFile(tmp_path / "b.zip") as bundle:
-        for member in ("judgments.csv", "items.csv"):
-            assert exported(tmp_path / member, bundle.read(member)) == expected, member
-    call_command("score", tmp_path / "b.zip", "--table=judgments", f"--out={tmp_path / 'b.jsonl'}")
+        assert exported(tmp_path / "items.csv", bundle.read("items.csv")) == expected
+    call_command("score", tmp_path / "b.zip", "--table=items", f"--out={tmp_path / 'b.jsonl'}")
     assert exported(tmp_path / "b.jsonl") == expected
     download = admin_client.get(reverse("corpora:outputs", args=[corpus.pk]))
     assert exported(tmp_path / "download.csv", download.getvalue()) == expected

@@ -171,6 +171,10 @@ def test_a_study_file(db, tmp_path):
     )
     gold = [{"sentence": "A b.", "output": "A.", "new_information": "no", "use": "gold"}]
     studies = [every_key | {"sample": 2, "raters": 2, "items_a_person": 2, "gold": gold}]
+    studies[0]["rules"]["gold_misses"] = 1
+    for budget in ({"judgments": 12}, {"total_pay": 5}):
+        screen = {"questionnaire": "preference", "show": "sentence1", "formats": {"output": "code"}}
+        studies.append({"name": "Study", "outputs": ["outputs.csv"], **budget, **screen})
     for name in ("intersection", "preference", "error-spans"):
         written = (ROOT / f"evalsite/protocol/builtin/{name}.toml").read_text("utf-8")
         asked = tomllib.loads(written)

@@ -8,6 +8,8 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 # Columns by which to know the tables that Evalsite both writes and reads.
 _EXPORTS = (
     {"id", "system", "premise", "output", "note"},
+    {"id", "system", "premise", "item"},
+    {"id", "system_a", "premise", "item"},
     {"id", "scoring"},
     {"id", "annotator", "seconds", "item", "excluded"},
     {"id", "judge", "judge_settings"},

@@ -25,8 +25,7 @@ from evalsite.studies.launch import column_check, follow_ups, gold, selection
 from evalsite.studies.launch.content import Content
 from evalsite.studies.launch.design import Design as Design
 from evalsite.studies.launch.items import ItemMaker
-from evalsite.studies.launch.packets import cut_into_packets
-from evalsite.studies.launch.packets import packet_limit as packet_limit
+from evalsite.studies.launch.packets import cut_into_packets, packet_limit
 from evalsite.studies.models import Batch, FrozenSource, Item
 
 # For the consent page and the instructions.

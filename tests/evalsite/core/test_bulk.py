@@ -14,6 +14,7 @@ from evalsite.core.models import Project, first_project
 from evalsite.core.scoping import within
 from evalsite.core.tables import NamedBytes
 from evalsite.corpora import storage
+from evalsite.corpora.joining import OutputFile
 from evalsite.corpora.models import Corpus, Output, Run, Source
 from evalsite.corpora.outputs import output_records, systems_of
 from evalsite.corpora.records import OutputRecord, SourceRecord
@@ -98,8 +99,10 @@ def pairs_file(count=70):
 
 WRITES = {
     "upload": lambda: storage.create_corpus(name="new", sources=sources(70)),
-    "import into a new corpus": lambda: storage.add_outputs(name="new", records=records(70)),
-    "import of more outputs": lambda: storage.add_outputs(name="old", records=records(70, "abc")),
+    "import into a new corpus": lambda: storage.import_outputs(name="new", records=records(70)),
+    "import of more outputs": lambda: storage.import_outputs(
+        name="old", records=records(70, "abc")
+    ),
     "launch": launch,
 }
 
@@ -107,7 +110,7 @@ WRITES = {
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
 def test_nothing_shows_before_the_end_and_a_failure_leaves_nothing(write, between_slices):
     storage.create_corpus(name="old", sources=sources(70))
-    storage.add_outputs(name="old", records=records(30))
+    storage.import_outputs(name="old", records=records(30))
     before, rows, seen = visible(), stored(), []
 
     def look_and_fail():
@@ -200,8 +203,9 @@ def test_a_large_corpus_is_searched_for_further_sources_in_the_job(send):
 
 def test_more_outputs_of_a_system_join_its_earlier_ones():
     corpus = storage.create_corpus(name="c", sources=sources(5))
-    storage.add_outputs(name="c", records=records(2))
-    imported = storage.add_outputs(name="c", records=records(5, "a")[1:])
+    storage.import_outputs(name="c", records=records(2))
+    file = OutputFile("more", lambda: records(5, "a")[1:])
+    imported = storage.OutputImport("c", [file]).store()
     assert (imported.added, imported.had) == (3, 1)
     bulk.collect_garbage(60)
     assert systems_of(corpus) == {"a": 5, "b": 2}
@@ -211,9 +215,9 @@ def test_more_outputs_of_a_system_join_its_earlier_ones():
 def test_of_two_imports_at_once_the_later_drops_none_of_the_others_outputs(between_slices):
     corpus = storage.create_corpus(name="c", sources=sources(5))
     others = [records(1, "a")]
-    between_slices(lambda: others and storage.add_outputs(name="c", records=others.pop()))
+    between_slices(lambda: others and storage.import_outputs(name="c", records=others.pop()))
     with pytest.raises(InputError, match="changed meanwhile"):
-        storage.add_outputs(name="c", records=records(5, "a")[1:])
+        storage.import_outputs(name="c", records=records(5, "a")[1:])
     assert [record.source.key for record in output_records(corpus)] == ["0"]
 
 

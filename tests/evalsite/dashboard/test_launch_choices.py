@@ -90,9 +90,10 @@ def test_a_study_file_that_names_no_format_fills_in_plain_text(send):
 
 def test_a_budget_and_documents_are_launched(send):
     send("launch", name="budget", judgments=40)
+    assert 'class="neighbours' in send("preview", document="talk").text
     send("launch", name="documents", document="talk", sample=4)
     documents, spread = Batch.objects.all()
-    assert (spread.slots, spread.raters, spread.source_count) == (40, 1, 12)
+    assert (spread.slots, spread.raters, spread.budget) == (40, 1, 40)
     assert (documents.document, documents.item_count) == ("talk", 16)
 
 
