@@ -1,6 +1,7 @@
 """All settings. What an installation may change comes from the environment."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -71,7 +72,6 @@ INSTALLED_APPS = [
     "evalsite.results",
     "evalsite.judges",
     "evalsite.projects",
-    "ninja",
     "evalsite.rest",
     "generation",
     "reduction",
@@ -110,7 +110,9 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+# Ninja has the OpenAPI page's scripts. As an installed app, it would slow every command's start.
+_ninja = Path(find_spec("ninja").origin)  # type: ignore[union-attr, arg-type]
+STATICFILES_DIRS = [ASSETS / "static", _ninja.with_name("static")]
 WHITENOISE_USE_FINDERS = True  # So that no installation needs collectstatic.
 WHITENOISE_MAX_AGE = 3600
 TIME_ZONE = "UTC"

@@ -17,6 +17,11 @@ def new_codes() -> dict[str, str]:
     return {ending: new_code() for ending in map(str, Ending)}
 
 
+def _link(route: str, key: str) -> str:
+    """Not through the root URLs, which would make a command import the whole admin."""
+    return absolute(reverse(route, urlconf="evalsite.recruiting.urls", args=[key]))
+
+
 class Recruitment(Scoped):
     """How a batch finds its annotators, and what is known of its study on a platform.
 
@@ -68,7 +73,7 @@ class Recruitment(Scoped):
 
     @property
     def link(self) -> str:
-        return absolute(reverse("recruiting:join", args=[self.key]))
+        return _link("join", self.key)
 
 
 class Invitation(Scoped):
@@ -87,7 +92,7 @@ class Invitation(Scoped):
 
     @property
     def link(self) -> str:
-        return absolute(reverse("recruiting:invitation", args=[self.key]))
+        return _link("invitation", self.key)
 
 
 class Participant(Scoped):
