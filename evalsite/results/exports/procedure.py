@@ -69,10 +69,10 @@ def workload(report: Report) -> Iterator[str]:
     once = ratings.once()
     judgments = _spread(_tally(once.item), "judgment")
     yield f"Each rated item had {judgments}, and each {who} gave {_spread(_tally(once.annotator))}."
-    if len(once) < len(ratings) and not report.scoring.questionnaire.pairwise:
+    if len(once) < len(ratings) and not report.scoring.questionnaire.comparative:
         yield "A text that several systems wrote was rated once, and counts for each of them."
     yield from _views(ratings, who)
-    if report.scoring.questionnaire.pairwise:
+    if report.scoring.questionnaire.comparative:
         yield from _meetings(ratings)
 
 

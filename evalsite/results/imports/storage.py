@@ -9,7 +9,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
 from evalsite.jobs.runner import in_chunks
 from evalsite.results.exports.bundle import table_path
-from evalsite.results.imports.old_bundles import withdrawn_annotators
+from evalsite.results.imports.old_bundles import without_withdrawn
 from evalsite.results.imports.record import Record
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart
 from evalsite.results.statistics.judgments import collect
@@ -27,7 +27,7 @@ def import_ratings(*, name: str, study: Study) -> ImportedRatings:
     bulk.check_free(ImportedRatings, clean_name(name))
     check_size(study)
     _check_tables(study)
-    study = _without_withdrawn(study)
+    study = without_withdrawn(study)
     rows = list(study.judgments())
     pseudonyms = _pseudonyms(study, rows)
     log = [
@@ -68,18 +68,6 @@ def check_size(study: Study) -> None:
                 f"{study.name} has more than the admin's limit of {limit}. "
                 "Use the command `evalsite score`."
             )
-
-
-def _without_withdrawn(study: Study) -> Study:
-    log = list(study.exclusions())
-    if not (gone := withdrawn_annotators(log)):
-        return study
-    return replace(
-        study,
-        judgments=lambda: (row for row in study.judgments() if row["annotator"] not in gone),
-        exclusions=lambda: [entry for entry in log if entry["annotator"] not in gone],
-        design={**study.design, "withdrawn": study.design.get("withdrawn", 0) + len(gone)},
-    )
 
 
 def _pseudonyms(study: Study, rows: Sequence[Row]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Any
 from evalsite.core.tables import formulas
 from evalsite.protocol.question import number
 from evalsite.results.exports.bundle import VERSION
-from evalsite.results.imports.old_bundles import ESCAPES_FORMULAS
+from evalsite.results.imports import old_bundles
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.table import Row
 
@@ -20,6 +20,8 @@ KEYS = (
     *("opponent", "first", "second", "premise", "item", "annotator", "answer", "start", "end"),
 )
 MAX_LINE_BYTES = 2**24
+# So many rows of an old bundle's table may be of kinds that are no longer computed.
+MAX_OUTDATED_ROWS = 20_000
 
 
 def matches(stored: bytes, name: str, report: Report, version: int) -> bool:
@@ -27,19 +29,16 @@ def matches(stored: bytes, name: str, report: Report, version: int) -> bool:
     table otherwise, add columns and statistics, and reword a note."""
     table = report.table(name)
     rows = list(table.rows)
+    most = len(rows) + 2 if version == VERSION else len(rows) + MAX_OUTDATED_ROWS
     try:
-        columns, *lines = _lines(stored, len(rows) + 2, version)
+        columns, *lines = _lines(stored, most, version)
     except (csv.Error, ValueError):
         return False
     if not set(columns) <= set(table.columns) or any(len(line) != len(columns) for line in lines):
         return False
     found = [dict(zip(columns, line, strict=True)) for line in lines]
-    if version < VERSION and "statistic" in columns:
-        known = {row["statistic"] for row in found}
-        rows = [row for row in rows if row["statistic"] in known]
-    if version == 1 and name == "systems" and not report.by_system.all_tested:
-        # That version gave a common dagger to systems that were never compared.
-        columns = [column for column in columns if not column.endswith("_daggers")]
+    if version < VERSION:
+        columns, found, rows = old_bundles.comparable(name, columns, found, rows, report, version)
 
     keys = [column for column in KEYS if column in columns]
     unmatched: dict[tuple[str, ...], list[Row]] = defaultdict(list)
@@ -57,7 +56,7 @@ def matches(stored: bytes, name: str, report: Report, version: int) -> bool:
 def _lines(stored: bytes, most: int, version: int) -> list[list[str]]:
     text = io.TextIOWrapper(io.BytesIO(stored), "utf-8", newline="")
     lines = islice(csv.reader(iter(lambda: text.readline(MAX_LINE_BYTES), "")), most)
-    if version < ESCAPES_FORMULAS:
+    if version < old_bundles.ESCAPES_FORMULAS:
         return list(lines)
     return [list(map(formulas.unescape, line)) for line in lines]
 

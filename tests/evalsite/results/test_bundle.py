@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
@@ -49,10 +50,11 @@ def test_a_bundle_reproduces_every_table(files, include_excluded):
         assert study.matches_stored(name, after)
 
 
-def test_a_bundle_of_version_1_still_gives_its_stored_tables():
-    study = read_study(Path(__file__).with_name("simulated-bundle-1.zip"))
-    for report in (study.report(), study.report(include_excluded=True)):
-        assert [name for name in TABLES if not study.matches_stored(name, report)] == []
+@pytest.mark.parametrize("name", ["bundle-1", "choice-2", "controls-2", "spans-2"])
+def test_a_bundle_of_an_earlier_version_still_gives_its_stored_tables(name):
+    study = read_study(Path(__file__).with_name(f"simulated-{name}.zip"))
+    for report in study.report().variants():
+        assert [name for name in report.tables if not study.matches_stored(name, report)] == []
 
 
 def test_changed_judgments_no_longer_match_the_stored_table(files):
@@ -116,3 +118,21 @@ def test_a_bundles_rows_are_limited(files, monkeypatch, limit, rows, message):
     monkeypatch.setattr(f"evalsite.results.imports.bundle.{limit}", rows)
     with pytest.raises(InputError, match=message):
         unbundle(files | {"exclusions.csv": b"annotator,excluded\n" + b"p0,1\n" * 3})
+
+
+def test_an_old_bundles_changed_judgments_no_longer_match():
+    with zipfile.ZipFile(Path(__file__).with_name("simulated-controls-2.zip")) as archive:
+        old = {name: archive.read(name) for name in archive.namelist()}
+    study = unbundle(old | {"judgments.csv": old["judgments.csv"].replace(b",p,3,", b",p,4,")})
+    assert not study.matches_stored("systems", study.report())
+
+
+def test_whoever_withdrew_in_an_old_bundle_is_in_no_export_of_it(files, tmp_path):
+    log = b"annotator,excluded,ground\np0,1,withdrawal\n"
+    with zipfile.ZipFile(tmp_path / "old.zip", "w") as archive:
+        for name, content in (files | {"exclusions.csv": log}).items():
+            archive.writestr(name, content)
+    call_command("score", str(tmp_path / "old.zip"), "--out", str(tmp_path / "new.zip"))
+    again = read_study(tmp_path / "new.zip")
+    assert "p0" not in {row["annotator"] for row in again.judgments()}
+    assert again.design["withdrawn"] == 1

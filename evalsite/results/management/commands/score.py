@@ -10,6 +10,7 @@ from evalsite.protocol.library import usual_name
 from evalsite.results.commands import TableCommand
 from evalsite.results.imports.files import read_study
 from evalsite.results.imports.judges import Holds, read_judges
+from evalsite.results.imports.old_bundles import without_withdrawn
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import Study
 
@@ -48,7 +49,7 @@ class Command(TableCommand):
             )
         add_columns(parser)
         add_project(parser)
-        self.add_table_arguments(parser, (*TABLES, *SPECIAL_TABLES))
+        self.add_table_arguments(parser, (*TABLES, *SPECIAL_TABLES, "judgments"))
 
     def handle(self, *args: Any, **options: Any) -> None:
         questionnaire = options["questionnaire"]
@@ -61,7 +62,7 @@ class Command(TableCommand):
         study = read_study(
             options["judgments"],
             questionnaire=questionnaire,
-            keep=[options["by"]] if options.get("by") else [],
+            keep=[options["by"]] if options["by"] else [],
             document=options["document"] or "",
             **{key: options[key] for key in ("mapping", "spans", "columns", "same_annotators")},
         )
@@ -69,6 +70,9 @@ class Command(TableCommand):
         if files:
             study = self._with_judges(study, files)
             options["table"] = options["table"] or "judges"
+        out = options["out"]
+        if options["table"] == "judgments" or (out and out.suffix.lower() == ".zip"):
+            study = without_withdrawn(study)
         self.write(study, options)
 
     def _with_judges(self, study: Study, files: list[tuple[Path, Holds | None]]) -> Study:
