@@ -56,7 +56,14 @@ def study(random, crowd, sources, people, level, gap=0.0):
     source, system, premise, _ = np.indices(who.shape).reshape(4, -1)
     return Ratings(
         *(range(sources), ["a", "b"], range(people), range(4 * sources)),
-        *(source, system, premise + 1, who.ravel(), (source * 2 + system) * 2 + premise),
+        *(
+            source,
+            system,
+            premise + 1,
+            np.full(len(source), 2),
+            who.ravel(),
+            (source * 2 + system) * 2 + premise,
+        ),
         excluded=np.zeros(len(source), bool),
         answers=given.reshape(-1, 2),
         counts=np.zeros((len(source), 2)),

@@ -38,6 +38,13 @@ def simulate(random, pairs, seats):
     return source, who, a, b, 0.5 + 0.5 * np.sign(seen) * (np.abs(seen) > width)
 
 
+def strengths(points):
+    """Those of Bradley and Terry, from each row's system's points against each column's."""
+    start = np.zeros(len(points))
+    fit = minimize(lambda s: (points * np.logaddexp(0, s - s[:, None])).sum(), start, tol=1e-9)
+    return fit.x - fit.x.mean()
+
+
 def truth(pairs):
     """Strengths and expected wins, by arithmetic that shares nothing with the scorer."""
     seats = np.arange(200_000 * RATERS).reshape(-1, RATERS)
@@ -46,12 +53,9 @@ def truth(pairs):
     for first, second, part in ((a, b, won), (b, a, 1 - won)):
         np.add.at(points, (first, second), part / len(won))
         np.add.at(wins, (first, second), part == 1)
-    fit = minimize(
-        lambda s: (points * np.logaddexp(0, s - s[:, None])).sum(), np.zeros(4), tol=1e-9
-    )
     with np.errstate(invalid="ignore"):
         expected = np.nanmean(wins / (wins + wins.T), axis=1)
-    return {"preference": fit.x - fit.x.mean(), "preference_wins": expected}
+    return {"preference": strengths(points), "preference_wins": expected}
 
 
 def study(random, pairs, true, sources, people, seed):

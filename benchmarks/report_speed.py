@@ -138,6 +138,7 @@ def load_pages():
         "its scores as CSV": "2/systems.csv",
         "its items as CSV": "2/items.csv",
         "its items again": "2/items.csv",
+        "the page with every tab, after those": "2/?details=1",
     }
     print(json.dumps({label: load(path) for label, path in paths.items()}))
 

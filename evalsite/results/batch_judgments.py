@@ -2,11 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from itertools import repeat
 
 import numpy as np
 
-from evalsite.results.statistics.judgments import JudgmentRows, Judgments, judgment_columns
+from evalsite.results.statistics.judgments import (
+    JudgmentRows,
+    Judgments,
+    judgment_columns,
+    reads_outputs,
+)
 from evalsite.results.statistics.ratings import distinct
 from evalsite.results.statistics.table import Row
 from evalsite.studies import records
@@ -29,7 +35,8 @@ class BatchJudgments(JudgmentRows):
         )
         item_ids, people, statuses, answers = zip(*found, strict=True) if found else repeat((), 4)
         judged, item = distinct(item_ids)
-        rows_of = self._item_rows()
+        texts_now = reads_outputs(batch.questionnaire)
+        rows_of = self._rows_with_texts() if texts_now else self._bare_rows()
         items = [row for pk in judged for row in rows_of[pk]]
         # A judgment has a row for each system that wrote its item's text.
         sizes = np.array([len(rows_of[pk]) for pk in judged], np.intp)
@@ -52,13 +59,37 @@ class BatchJudgments(JudgmentRows):
             if name not in cells:
                 cells[name] = column([each.get(name) for each in given], answer)
         ties = Judgments.of(records.tie_rows(batch), batch.questionnaire)
+
+        @cache
+        def with_texts() -> list[Row]:
+            whole = self._rows_with_texts()
+            return [*(row for pk in judged for row in whole[pk]), *ties.items]
+
         return Judgments(
             [*items, *ties.items],
             np.concatenate([of_item, len(items) + np.array(ties.item, np.intp)]),
             {name: [*own, *ties.cells[name]] for name, own in cells.items()},
+            None if texts_now else with_texts,
         )
 
-    def _item_rows(self) -> dict[int, list[Row]]:
+    def _bare_rows(self) -> dict[int, list[Row]]:
+        """By item: what says which outputs it has, and its source's own columns."""
+        maker, views = records.RowMaker(self.batch), records.premise_counts(self.batch)
+        sources = {
+            pk: maker.own_columns(extra) | {"id": key, "premise_count": views.get(key)}
+            for pk, key, extra in self.batch.sources.values_list("pk", "key", "extra")
+        }
+        fields = "pk", "source_id", "view", "number", *map(records.as_text, ("systems", "rivals"))
+        stored = records.real_items(self.batch).values_list(*fields)
+        return {
+            pk: [
+                {**sources[source], **lineup, "premise": view, "item": number}
+                for lineup, _ in maker.lineups(systems, rivals)
+            ]
+            for pk, source, view, number, systems, rivals in stored
+        }
+
+    def _rows_with_texts(self) -> dict[int, list[Row]]:
         maker, views = records.RowMaker(self.batch), records.premise_counts(self.batch)
         stored = records.real_items(self.batch).values_list("pk", *records.item_fields())
         rows_of = {pk: maker.rows(records.StoredItem(*item)) for pk, *item in stored}

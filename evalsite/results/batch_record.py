@@ -22,9 +22,7 @@ Mask = Callable[[str, Any, Row], Any]
 
 def recorded(study: Study, batch: Batch) -> Study:
     """The batch's study with its design and its study file."""
-    return replace(
-        masked(study, batch), design=_design(batch), study_file=current_study_file(batch)
-    )
+    return replace(study, design=_design(batch), study_file=current_study_file(batch))
 
 
 def masked(study: Study, batch: Batch) -> Study:

@@ -8,7 +8,7 @@ from evalsite.core.errors import InputError
 from evalsite.protocol.plan import Plan
 from evalsite.recruiting.identity import persons
 from evalsite.results.batch_judgments import BatchJudgments
-from evalsite.results.batch_record import recorded
+from evalsite.results.batch_record import masked, recorded
 from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.pooling import pool
@@ -23,6 +23,11 @@ from evalsite.studies.models import Batch, find_batch
 
 
 def batch_study(batch: Batch) -> Study:
+    return recorded(unrecorded_study(batch), batch)
+
+
+def unrecorded_study(batch: Batch) -> Study:
+    """Without the facts that only the methods text and the bundle need."""
     counts_deletions = records.counts_deletions(batch.questionnaire, views=batch.views)
     study = Study(
         batch.name,
@@ -39,7 +44,7 @@ def batch_study(batch: Batch) -> Study:
         answers=lambda: Table(*records.answer_table(batch)),
         judges=partial(judges_of, batch),
     )
-    return recorded(study, batch)
+    return masked(study, batch)
 
 
 def pooled_study(found: Sequence[Batch | ImportedRatings]) -> Study:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Aggregate, Count, Max, QuerySet, TextField
+from django.db.models import Aggregate, Count, Max, QuerySet, Sum, TextField
 
 from evalsite.recruiting.models import Recruitment
 from evalsite.results.models import ImportedRatings, JudgePart
@@ -59,12 +59,13 @@ def fingerprint(rated: Batch | ImportedRatings) -> bytes:
             [getattr(rated, field.attname) for field in rated._meta.concrete_fields],
             list(Recruitment.objects.filter(batch=rated).values_list()),
             list(Batch.objects.filter(pk__in=rated.keeps_out).values_list("name")),
-            _joined(rated.judgments.all(), "pk", "status", "answers", "earlier"),
+            # An index answers each of these. A changed answer keeps its earlier versions.
+            list(rated.judgments.values_list("status").annotate(Count("pk"), Sum("pk"))),
+            _joined(rated.judgments.exclude(earlier=[]), "pk", "answers", "earlier"),
             _joined(rated.annotators.all(), "pk", "number", "stage", "excluded", "ground"),
             _joined(rated.annotators.exclude(about=None), "pk", "about"),
             _joined(rated.participants.all(), "pk", "participant_id", "platform_status"),
             _joined(rated.invitations.all(), "pk", "label"),
-            _joined(rated.items.filter(withdrawn=True), "pk"),
             _joined(Exclusion.objects.filter(annotator__batch=rated), "pk", "reason"),
         ]
     digest = hashlib.sha256()

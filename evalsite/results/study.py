@@ -89,7 +89,7 @@ class Study:
         if (table := make.get(name, self.answers)) is None:
             raise InputError("Only a batch has the table answers. Use judgments.")
         questions = filter(_has_numbers, self.scoring.questionnaire.questions)
-        return replace(table(), numeric=[question.name for question in questions])
+        return Table(table().columns, Streamed(lambda: table().rows), [q.name for q in questions])
 
     def _judge_answers(self) -> Table:
         if not (judges := self.judges()):
@@ -101,7 +101,7 @@ class Study:
     def judgments_table(self) -> Table:
         caveats = ["caveats"] if self.scoring.simulated else []
         columns = [*self.judgment_columns, *self.text_columns, *caveats, "scoring"]
-        return Table(list(dict.fromkeys(columns)), Streamed(self._exported))
+        return Table(list(dict.fromkeys(columns)), self._exported())
 
     def _exported(self) -> Iterator[Row]:
         # Once is enough for `score`, and on every row it would be most of the file.

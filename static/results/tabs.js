@@ -1,6 +1,8 @@
 // Shows one section of the details at a time. Without this script, they all stand on the page.
 (() => {
-  const tabs = [...document.querySelectorAll(".results .tabs a")];
+  // A large study's other tabs are links to the page with all of its details.
+  const tabs = [...document.querySelectorAll(".results .tabs a[href^='#']")];
+  const links = [...document.querySelectorAll(".results .tabs a:not([href^='#'])")];
   const panelOf = (tab) => document.getElementById(tab.hash.slice(1));
 
   function show(chosen) {
@@ -12,6 +14,8 @@
 
   // An address may name a section, or something within one.
   function follow() {
+    const elsewhere = links.find((link) => link.hash === location.hash);
+    if (elsewhere) location.replace(elsewhere.href);
     const target = document.getElementById(location.hash.slice(1));
     const tab = target && tabs.find((each) => panelOf(each).contains(target));
     if (!tab) return;

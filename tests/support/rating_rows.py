@@ -1,5 +1,8 @@
 """Judgments written by hand or drawn at random, and their reports."""
 
+import json
+import re
+from itertools import combinations, product
 from random import Random
 
 from evalsite.protocol.plan import Plan
@@ -48,3 +51,47 @@ def systems(found):
 def read(text, mapping=None, questionnaire=None):
     toml = mapping and upload(mapping, "map.toml")
     return read_study(upload(text), mapping=toml, questionnaire=questionnaire)
+
+
+def rated_at_random(questionnaire, random, text, sources=12):
+    """Any questionnaire's judgments, in which heron is clearly the best of four systems."""
+    levels = {"crane": 0.3, "heron": 0.95, "ibis": 0.15, "stork": 0.5}
+    lineups = list(combinations(levels, questionnaire.outputs))
+    views = range(1, 3 if questionnaire.views else 2)
+    for source, lineup, view, rater in product(range(sources), lineups, views, range(2)):
+        shown = Random(f"{source} {lineup}").sample(lineup, len(lineup))
+        seen = [min(max(random.gauss(levels[system], 0.2), 0), 0.999) for system in shown]
+        yield {
+            **{"id": f"s{source}", "premise": view, "annotator": f"p{(source + rater + view) % 5}"},
+            **{"topic": ("news", "talks")[source % 2], "words_removed": 2, "excluded": False},
+            **dict(zip(questionnaire.system_columns, shown, strict=True)),
+            **dict.fromkeys(questionnaire.output_columns, text),
+            **{q.name: _answer(q, seen, text, random) for q in questionnaire.questions},
+        }
+
+
+def _answer(question, seen, text, random):
+    """`seen` has the quality of each output, from 0 to 1."""
+    words = list(re.finditer(r"\S+", text))
+    wrong = random.sample(words, int(3.5 * (1 - seen[0])))
+    match question.kind:
+        case "ranking":
+            return question.from_ranks([-round(each, 1) for each in seen])
+        case "preference":
+            return "tie" if abs(seen[0] - seen[1]) < 0.05 else "a" if seen[0] > seen[1] else "b"
+        case "slider":
+            return str(round(100 * seen[0]))
+        case "edit":
+            return " ".join("fixed" if word in wrong else word[0] for word in words)
+        case "spans":
+            marks = [
+                {"start": word.start(), "end": word.end()}
+                | {"label": random.choice(question.labels).value}
+                | {"category": random.choice([c.value for c in question.categories[:3]] or [""])}
+                for word in wrong
+            ]
+            return question.parse(json.dumps(marks))
+        case "text":
+            return "It reads oddly." if seen[0] < 0.05 else ""
+    ranked = sorted(question.options, key=lambda option: option.score)
+    return ranked[int(seen[0] * len(ranked))].value

@@ -27,7 +27,7 @@ STATISTICS = {
     "character_alpha": "Krippendorff's alpha on the marked characters",
     "character_overlap": "The overlap of the marked characters",
 }
-# Krippendorff (2004) relies on an alpha of 0.8, and draws tentative conclusions from 0.667.
+# The first two are Krippendorff's usual thresholds.
 AGREEMENT_WORDS = (
     *((0.8, "high"), (0.667, "fairly high"), (0.4, "moderate"), (0.2, "low")),
     *((0.05, "very low"), (-np.inf, "no better than chance")),
@@ -64,13 +64,15 @@ class Answers:
     def _figures(self) -> dict[str, Figure]:
         votes, ordered = self.votes, self.ordered
         interval = agreement.interval_alpha(votes) if ordered else undefined(agreement.UNSCORED)
-        alpha, raw = interval, undefined(agreement.NUMBERS)
-        if not self.numeric:
-            alpha = agreement.krippendorff_alpha(votes, ordered=ordered)
-            raw = agreement.raw_agreement(votes)
+        raw = undefined(agreement.NUMBERS) if self.numeric else agreement.raw_agreement(votes)
         weighted = self.kappas.weighted if ordered else undefined(agreement.UNORDERED)
-        found = self.kappas.plain, weighted, alpha, raw, interval
+        found = self.kappas.plain, weighted, self._alpha(), raw, interval
         return dict(zip(STATISTICS, found, strict=False))
+
+    def _alpha(self) -> Figure:
+        if self.numeric:
+            return agreement.interval_alpha(self.votes)
+        return agreement.krippendorff_alpha(self.votes, ordered=self.ordered)
 
     @property
     def leading(self) -> list[str]:
@@ -80,16 +82,7 @@ class Answers:
     @property
     def summary(self) -> str:
         """One figure, and what it means."""
-        return self._in_words("krippendorff_alpha")
-
-    def _in_words(self, name: str) -> str:
-        if (figure := self.figures[name]).value is None:
-            return f"Agreement cannot be measured. {figure.note}"
-        word = next(word for least, word in AGREEMENT_WORDS if figure.value >= least)
-        return (
-            f"Agreement is {word}: {STATISTICS[name]} is {figure.text(2)}, where 0 is chance and "
-            "1 is perfect."
-        )
+        return _in_words("krippendorff_alpha", self._alpha())
 
     def share(self, figure: Figure) -> float | None:
         """Of this question's judgments, the part that a figure rests on."""
@@ -178,9 +171,8 @@ class TickAnswers(Answers):
     def kappas(self) -> kappa.Kappas:
         return _no_kappas(SEVERAL_TICKS)
 
-    def _figures(self) -> dict[str, Figure]:
-        alpha = agreement.box_alpha(self.votes, len(self.question.options))
-        return super()._figures() | {"krippendorff_alpha": alpha}
+    def _alpha(self) -> Figure:
+        return agreement.box_alpha(self.votes, len(self.question.options))
 
     def item_columns(self, item: Ints) -> dict[str, list]:
         return {}
@@ -213,7 +205,7 @@ class SpanAnswers(Answers):
         alpha, overlap = (self.figures[name].value for name in self.leading)
         if alpha is None and overlap is not None:
             return f"Of the characters that one person marked, another marked {overlap:.0%} too."
-        return self._in_words("character_alpha")
+        return _in_words("character_alpha", self.figures["character_alpha"])
 
     def item_columns(self, item: Ints) -> dict[str, list]:
         return super().item_columns(item) | {"overlap": numbers(self.characters.by_item()[item])}
@@ -233,6 +225,16 @@ def answers_to(question: Question, ratings: Ratings, once: Ratings, index: int) 
 def means(total: np.ndarray, count: np.ndarray) -> Floats:
     """NaN where the count is 0."""
     return np.where(count > 0, divide(total, count), np.nan)
+
+
+def _in_words(name: str, figure: Figure) -> str:
+    if figure.value is None:
+        return f"Agreement cannot be measured. {figure.note}"
+    word = next(word for least, word in AGREEMENT_WORDS if figure.value >= least)
+    return (
+        f"Agreement is {word}: {STATISTICS[name]} is {figure.text(2)}, where 0 is chance and 1 is "
+        "perfect."
+    )
 
 
 def _no_kappas(why: str) -> kappa.Kappas:

@@ -84,8 +84,6 @@ class Scores:
     def __init__(self, ratings: Ratings, scoring: Scoring) -> None:
         self.ratings, self._questionnaire = ratings, scoring.questionnaire
         self._measures = {measure.name: measure for measure in self._questionnaire.all_measures}
-        if not self._questionnaire.compares_views and not ratings.has_views:
-            scoring = replace(scoring, premises=scoring.premises or 1)
         self._z: dict[str, tuple[Floats, Ints]] = {}
         self._ticks = {
             question.name: ticks(question, ratings.written[:, index])

@@ -1,7 +1,7 @@
 """From the rows of the judgments file, by way of columns, to `Ratings`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -39,20 +39,30 @@ def judgment_columns(questionnaire: Questionnaire) -> list[str]:
     return ["annotator", "excluded", "repeat", *(q.name for q in questionnaire.questions)]
 
 
+def reads_outputs(questionnaire: Questionnaire) -> bool:
+    """Whether some figure depends on the outputs' texts."""
+    return any(question.needs_output or question.marks for question in questionnaire.questions)
+
+
 @dataclass(frozen=True)
 class Judgments:
-    """`items` has a row for each `item_key`, with its texts. For each row of the judgments file,
-    `item` has its index in `items`, and `cells` has its `judgment_columns`."""
+    """`items` has a row for each `item_key`. For each row of the judgments file, `item` has its
+    index in `items`, and `cells` has its `judgment_columns`. If the items lack their texts, which
+    few figures need, `with_texts` reads them."""
 
     items: Sequence[Row]
     item: Sequence[int] | Ints
     cells: Mapping[str, Sequence[Any]]
+    with_texts: Callable[[], Sequence[Row]] | None = None
 
     @classmethod
-    def of(cls, rows: Iterable[Row], questionnaire: Questionnaire) -> "Judgments":
+    def of(
+        cls, rows: Iterable[Row], questionnaire: Questionnaire, document: str = ""
+    ) -> "Judgments":
         if isinstance(rows, JudgmentRows):
             return rows.in_columns()
-        keys, names = item_columns(questionnaire), judgment_columns(questionnaire)
+        # With the document, so that an id which stands in two of them is noticed.
+        keys, names = (*item_columns(questionnaire), document), judgment_columns(questionnaire)
         indexes: dict[tuple[Any, ...], int] = {}
         items, item, cells = list[Row](), [], list[Any]()
         for row in rows:
@@ -76,14 +86,17 @@ class JudgmentRows(ABC):
 def collect(rows: Iterable[Row] | Judgments, scoring: Scoring) -> Ratings:
     """From rows in the columns of the judgments file, whose answers their questions have parsed."""
     questionnaire = scoring.questionnaire
-    judgments = rows if isinstance(rows, Judgments) else Judgments.of(rows, questionnaire)
+    judgments = rows
+    if not isinstance(judgments, Judgments):
+        judgments = Judgments.of(judgments, questionnaire, scoring.document)
     of_item, cells = np.asarray(judgments.item, np.intp), judgments.cells
 
     def column(name: str) -> list[Any]:
         return [row.get(name) for row in judgments.items]
 
     def whole_numbers(name: str) -> Ints:
-        return np.array([int(value or 0) for value in column(name)], np.intp)[of_item]
+        values, code = distinct(column(name))
+        return np.array([int(value or 0) for value in values], np.intp)[code[of_item]]
 
     sources, source = _codes(column("id"))
     named = [name for side in questionnaire.system_columns for name in column(side)]
@@ -102,7 +115,7 @@ def collect(rows: Iterable[Row] | Judgments, scoring: Scoring) -> Ratings:
     item, first = _items(source, premise, label[of_item], lineup, repeats)
     labels.append("")  # Which is where MISSING points.
 
-    outputs = column("output")
+    outputs = column("output") if reads_outputs(questionnaire) else []
     answers, scores, written = _answers(judgments, questionnaire, outputs)
     lengths = [len(output) if isinstance(output, str) else np.nan for output in outputs]
     ratings = Ratings(
@@ -115,7 +128,7 @@ def collect(rows: Iterable[Row] | Judgments, scoring: Scoring) -> Ratings:
         scores=scores,
         written=written,
         lineup=lineup if questionnaire.ranked else None,
-        length=np.array(lengths, float)[of_item],
+        length=np.array(lengths, float)[of_item] if outputs else np.full(len(source), np.nan),
         documents=_documents(judgments.items, sources, scoring.document),
     )
     ratings = _in_pairs(ratings, questionnaire) if questionnaire.ranked else ratings
@@ -205,6 +218,7 @@ def _documents(items: Sequence[Row], sources: Sequence[str], column: str) -> lis
 
 def _codes(values: Sequence[Any], also: Sequence[str] = ()) -> tuple[list[str], Ints]:
     """The sorted names, and each value's index among them. A blank has the index MISSING."""
-    ordered = sorted({*values, *also} - {None, ""}, key=natural)
+    names = {*values, *also} - {None, ""}
+    ordered = sorted(names, key=None if set(map(type, names)) == {int} else natural)
     code = {value: index for index, value in enumerate(ordered)} | {None: MISSING, "": MISSING}
     return list(map(str, ordered)), np.fromiter(map(code.get, values), np.intp, len(values))

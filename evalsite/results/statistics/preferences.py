@@ -207,6 +207,15 @@ class Preferences:
         one, other = (self.estimate(measure, system, shared) for system in (first, second))
         return one - other if one and other else None
 
+    def swept(self, measure: str, winner: str, loser: str) -> Flags:
+        """The sources on which two systems met, if the one won every meeting there."""
+        meetings = self.meetings[self._measures[measure].question]
+        i, j = self.systems.index(winner), self.systems.index(loser)
+        if meetings.points[j, i]:
+            return np.zeros(meetings.sources, bool)
+        met = ((meetings.a == i) & (meetings.b == j)) | ((meetings.a == j) & (meetings.b == i))
+        return np.bincount(meetings.source[met], None, meetings.sources) > 0
+
     def notes(self, measure: str) -> list[str]:
         """What stood in the way of a strength. With several questions, it says whose."""
         found = self._measures[measure]

@@ -40,8 +40,8 @@ class Places:
         return cls(row, ratings.source[row], lineup[found], places[found], len(ratings.sources))
 
     def best_minus_worst(self, system: int) -> Estimate | None:
-        """The times that it was best, less those that it was worst, over those that it was shown
-        (Louviere, Flynn and Marley 2015)."""
+        """The times that it was best, less those that it was worst, over those that it was
+        shown."""
         own = self.system == system
         if not own.any():
             return None

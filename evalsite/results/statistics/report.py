@@ -43,6 +43,7 @@ OWNERS = {
     **dict.fromkeys(("wins", "sides"), "by_pair"),
     **dict.fromkeys(("spans", "penalties", "edits", "comments"), "written"),
 }
+NO_ITEMS = Judgments((), (), {})
 NO_JUDGE = "No model has judged these outputs."
 NO_JUDGMENTS = "There are no judgments to count."
 WITH_EXCLUDED = "includes excluded judgments"
@@ -57,21 +58,21 @@ def scores_of(ratings: Ratings, scoring: Scoring) -> Scores | Preferences:
 
 
 class Report:
-    """`item_rows` have the `text_columns`, which the table `items` carries along. `records` makes
-    the tables that only list what was stored, by name."""
+    """The items of `judgments` have the `text_columns`, which the table `items` carries along.
+    `records` makes the tables that only list what was stored, by name."""
 
     def __init__(
         self,
         everything: Ratings,
         scoring: Scoring,
-        item_rows: Sequence[Row] = (),
+        judgments: Judgments = NO_ITEMS,
         text_columns: Sequence[str] = (),
         *,
         include_excluded: bool = False,
         judges: Sequence[Judge] = (),
         records: Mapping[str, Callable[[], Table]] | None = None,
     ) -> None:
-        self.everything, self.item_rows, self.text_columns = everything, item_rows, text_columns
+        self.everything, self._judgments, self.text_columns = everything, judgments, text_columns
         self.judges, self._records, self._given_scoring = judges, records or {}, scoring
         self.excluded = len(everything.take(everything.excluded).first_rows())
         self.include_excluded = include_excluded and self.excluded > 0
@@ -95,16 +96,16 @@ class Report:
         judges: Sequence[Judge] = (),
         records: Mapping[str, Callable[[], Table]] | None = None,
     ) -> "Report":
-        read = Judgments.of(judgments, scoring.questionnaire)
+        read = Judgments.of(judgments, scoring.questionnaire, scoring.document)
         return cls(
-            *(collect(read, scoring), scoring, read.items, text_columns),
+            *(collect(read, scoring), scoring, replace(read, cells={}), text_columns),
             include_excluded=include_excluded,
             judges=judges,
             records=records,
         )
 
     def with_excluded(self) -> "Report":
-        arguments = self.everything, self._given_scoring, self.item_rows, self.text_columns
+        arguments = self.everything, self._given_scoring, self._judgments, self.text_columns
         return Report(*arguments, include_excluded=True, judges=self.judges, records=self._records)
 
     def variants(self) -> list["Report"]:
@@ -143,7 +144,7 @@ class Report:
             ratings = replace(ratings, z_scores=np.column_stack(z_scores))
         reports = {
             value: Report(
-                *(ratings.of_sources(sources), scoring, self.item_rows, self.text_columns),
+                *(ratings.of_sources(sources), scoring, self._judgments, self.text_columns),
                 include_excluded=True,
                 judges=self.judges,
             )
@@ -155,7 +156,14 @@ class Report:
     def category_columns(self) -> list[str]:
         """The columns by which the page offers to split the scores."""
         texts = ("premise_text", *self.scoring.questionnaire.output_columns)
-        return category_columns(self.item_rows, [c for c in self.text_columns if c not in texts])
+        own = [column for column in self.text_columns if column not in texts]
+        return category_columns(self._judgments.items, own) if own else []
+
+    @property
+    def item_rows(self) -> Sequence[Row]:
+        """With their texts."""
+        read = self._judgments.with_texts
+        return read() if read else self._judgments.items
 
     @cached_property
     def texts(self) -> Mapping[tuple[str, ...], Row]:

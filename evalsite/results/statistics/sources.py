@@ -40,7 +40,8 @@ def score_sources(
 
     seen = np.bincount(by_premise, weight if mean else None, units * width).reshape(-1, width) > 0
     needed = np.ones(units, np.intp)
-    if scoring.premises != 1:
+    may_have_views = scoring.questionnaire.compares_views or ratings.has_views
+    if scoring.premises != 1 and (scoring.premises or may_have_views):
         needed[unit] = ratings.premise_count
     complete = seen[:, 0] | (seen.sum(axis=1) >= needed)
     if scoring.plan.drop_outlier:

@@ -12,7 +12,7 @@ from evalsite.core.wording import listed
 from evalsite.protocol.measures import Measure
 
 from . import comparisons
-from .bootstrap import Design, Sums, Uncertainty, bootstrap
+from .bootstrap import Design, Sums, Uncertainty, bootstrap, smallest_p
 from .comparisons import Comparison
 from .daggers import daggers
 from .estimates import ORACLE, Scores, bounds, lower_is_better
@@ -25,6 +25,7 @@ from .table import ESTIMATED, Row, Table, numbers
 
 MAX_COMPARED = 50
 FEW_ANNOTATORS = 10
+ENDS = ("low", "high")
 BASIS = ("sources", "judgments", "annotators")
 DELETION_MEANS = {
     "mean_removed": "Words removed",
@@ -72,9 +73,13 @@ class SystemTables:
         return named[name] if name else next(iter(self.measures), None)
 
     @cached_property
+    def _design(self) -> Design:
+        return Design(self.scores.ratings)
+
+    @cached_property
     def _resampled(self) -> dict[Key, tuple[Figure, Uncertainty | None, bool]]:
         """Each figure before its interval, how sure it is, and whether it can have one."""
-        design, spreads, points = Design(self.scores.ratings), [], []
+        design, spreads, points = self._design, [], []
         nowhere = np.zeros(len(self.scores.ratings.sources), bool)
         for key, sums, ends in self._estimates(design):
             sources = sums.sources if sums else nowhere
@@ -172,11 +177,16 @@ class SystemTables:
         if value is None or not sure:
             why = self._why_untested(figure.counts["sources"])
             return Comparison(name, first, second, figure.but(f"{why.capitalize()}."))
+        p_value = sure.p_value(value)
         if bounded:
             reach = self.bounds[name][1] - self.bounds[name][0]
             ends = max(value - sure.below, -reach), min(value + sure.above, reach)
             figure = self._between(figure, *numbers(ends, ESTIMATED))
-        return Comparison(name, first, second, figure, sure.p_value(value))
+        elif isinstance(self.scores, Preferences):
+            # A gap with no finite size has a poor standard error, so a sweep gets a sign test.
+            swept = self.scores.swept(name, *((first, second) if value > 0 else (second, first)))
+            p_value = min(p_value, smallest_p(len(self._design.sizes(swept))))
+        return Comparison(name, first, second, figure, p_value)
 
     def _why_untested(self, shared: int) -> str:
         if self.scoring.document and shared:
@@ -334,17 +344,19 @@ class SystemTables:
     def systems(self) -> Table:
         names, means = [measure.name for measure in self.measures], list(self.means)
         rows = [{"system": system, **counts} for system, counts in self.counts.items()]
+        ranks = self.leaderboard.ranks
+        # The interval of a measure that is itself called "rank" leaves its columns to the ranks.
+        intervals = ["rank_interval" if name == "rank" else name for name in names]
         for row in rows:
-            row["rank_low"], row["rank_high"] = self.leaderboard.ranks.get(
-                row["system"], (None, None)
-            )
             for name in (*names, *means):
                 row |= self.figures[name, row["system"]].cells(name, f"{name}_")
+            row |= {f"rank_interval_{end}": row.get(f"rank_{end}") for end in ENDS}
+            row["rank_low"], row["rank_high"] = ranks.get(row["system"], (None, None))
         deletions = ("unchanged_outputs", "rules_per_sentence", "rules_per_sentence_sentences")
         columns = [
             *("system", *names, *means[:2]),
             *("sources", "incomplete", "empty", "judgments", "annotators"),
-            *(f"{name}_{end}" for name in names for end in ("low", "high")),
+            *(f"{name}_{end}" for name in intervals for end in ENDS),
             *(f"{name}_daggers" for name in names),
             *("missing_outputs", *(deletions if means else ())),
             *(f"{name}_{part}" for name in names for part in (*BASIS, "note")),

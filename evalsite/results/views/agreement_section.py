@@ -19,15 +19,19 @@ LEAST_RELIABLE = 15
 NO_CORRELATION = "They share too few scores with others, or those never varied."
 
 
-def context(report: Report) -> Row:
+def summary(report: Report) -> str:
+    """For the question of the measure that decides, or else for the first."""
     every, measure = report.by_answer.answers, report.leaderboard.measure
     if measure and measure.of:
         measure = report.by_system.measure(measure.of[0])
     deciding = [a for a in every if measure and a.question.name == measure.question] or every
-    measured = [_figures(answers, report) for answers in every]
+    return deciding[0].summary if deciding else ""
+
+
+def context(report: Report) -> Row:
+    measured = [_figures(answers, report) for answers in report.by_answer.answers]
     people = _people(report)
     return {
-        "agreement_summary": deciding[0].summary if deciding else "",
         "agreement": [each for each in measured if each["rows"]],
         "disputed": _disputed(report),
         "annotators": heapq.nsmallest(LEAST_RELIABLE, people, key=_least_reliable_first),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest
@@ -15,11 +16,18 @@ from evalsite.results.study import Study
 
 @dataclass(frozen=True)
 class Analyses:
-    """A study with what was last made from it. All of that ends when the study is read again."""
+    """A study with what was last made from it. All of that ends when the study is read again.
+    `add_record` gives it the facts of its launch, if it lacks them so far."""
 
     study: Study
+    add_record: Callable[[Study], Study] = lambda study: study
     _reports: Recent[Report] = field(default_factory=lambda: Recent(2))
     _made: Recent[Any] = field(default_factory=lambda: Recent(8))
+
+    @cached_property
+    def recorded(self) -> Study:
+        """For the methods text and the bundle."""
+        return self.add_record(self.study)
 
     def report(self, changes: dict[str, Any], *, include_excluded: bool) -> Report:
         study = self.study.with_plan(**changes)

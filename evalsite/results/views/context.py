@@ -35,6 +35,12 @@ DOWNLOADS = {
 
 
 def page_context(study: Study, report: Report) -> dict[str, Any]:
+    """The answer, and all of the details."""
+    return answer_context(study, report) | details_context(study, report)
+
+
+def answer_context(study: Study, report: Report) -> dict[str, Any]:
+    """For the top of the page, and for the details that cost little."""
     context = {"study": study, "report": report, "scoring": report.scoring}
     if not len(report.ratings):
         return context
@@ -51,9 +57,19 @@ def page_context(study: Study, report: Report) -> dict[str, Any]:
         "caption": paper_table.caption(report),
         "tests": _tests(report),
         "charts": plot_data.charts(report),
+        "downloads": [each for each in DOWNLOADS.items() if each[0] in offered],
+        "agreement_summary": agreement_section.summary(report),
+        "wins": sections.matrices(report) if "wins" in report.tables else [],
+    }
+
+
+def details_context(study: Study, report: Report) -> dict[str, Any]:
+    if not len(report.ratings):
+        return {}
+    return {
+        "detailed": True,
         "methods": methods_paragraph(study, report),
         "checklist": checklist.items(study),
-        "downloads": [each for each in DOWNLOADS.items() if each[0] in offered],
         "compared": judge_section.context(report) if report.judges else None,
         **agreement_section.context(report),
         **sections.context(report),

@@ -16,7 +16,9 @@ MARKED = ("same", "one", "two", "many")
 def runs(question: Question, answer: str, output: str) -> list[Run]:
     """One person's answer."""
     if isinstance(question, Edit):
-        return question.changes(answer, output)
+        # Of a replacement, the old words come first.
+        stretches = groupby(question.changes(answer, output), lambda run: run[1] == "same")
+        return [run for _, own in stretches for run in sorted(own, key=lambda run: run[1])]
     return marked_by([[(span.start, span.end) for span in question.spans(answer)]], output)
 
 

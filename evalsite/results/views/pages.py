@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -19,7 +20,8 @@ from evalsite.core.admin_pages import (
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
 from evalsite.protocol.question import number
-from evalsite.results.batches import pooled_study
+from evalsite.results.batch_record import recorded
+from evalsite.results.batches import pooled_study, unrecorded_study
 from evalsite.results.cache import Recent, fingerprint
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
@@ -30,9 +32,16 @@ from evalsite.results.statistics.report import Report
 from evalsite.results.stored_judges import Rated
 from evalsite.results.study import RECORDS, Study
 from evalsite.results.views.analysis import Analyses
-from evalsite.results.views.context import DOWNLOADS, category_context, page_context
+from evalsite.results.views.context import (
+    DOWNLOADS,
+    answer_context,
+    category_context,
+    details_context,
+)
 from evalsite.studies.models import Batch
 
+# With more rows than this, the page computes its costly tabs only when one is opened.
+DETAILED_UNASKED = 10_000
 _studies: Recent[Analyses] = Recent(4)
 
 
@@ -70,7 +79,7 @@ def imported(request: HttpRequest, pk: int, file: str = "") -> HttpResponseBase:
 
 def _results(request: HttpRequest, found: Sequence[Rated], file: str) -> HttpResponseBase:
     version = tuple(map(fingerprint, found))
-    analyses = _studies.get(tuple(found), lambda: Analyses(pooled_study(found)), version)
+    analyses = _studies.get(tuple(found), lambda: _read(found), version)
     if file:
         return _file(request, analyses, file)
     rated = None if found[1:] else found[0]
@@ -81,6 +90,13 @@ def _results(request: HttpRequest, found: Sequence[Rated], file: str) -> HttpRes
     }
     title = f"Results of {analyses.study.name}"
     return admin_page(request, "results/report.html", title, **context)
+
+
+def _read(found: Sequence[Rated]) -> Analyses:
+    first, *others = found
+    if isinstance(first, Batch) and not others:
+        return Analyses(unrecorded_study(first), partial(recorded, batch=first))
+    return Analyses(pooled_study(found))
 
 
 def study_context(request: HttpRequest, study: Study) -> dict[str, Any]:
@@ -94,7 +110,11 @@ def study_file(request: HttpRequest, study: Study, file: str) -> HttpResponseBas
 
 def _context(request: HttpRequest, analyses: Analyses) -> dict[str, Any]:
     form, report = analyses.asked(request)
-    context = analyses.once(report, "page", lambda: page_context(analyses.study, report))
+    context = analyses.once(report, "answer", lambda: answer_context(analyses.study, report))
+    if len(report.ratings) <= DETAILED_UNASKED or "details" in request.GET:
+        context = context | analyses.once(
+            report, "details", lambda: details_context(analyses.recorded, report)
+        )
     if (by := request.GET.get("by")) and len(report.ratings):
         with errors_as_messages(request):
             context = context | category_context(report, by)
@@ -115,7 +135,8 @@ def _download(
     study, (name, _, suffix) = analyses.study.with_plan(**changes), file.partition(".")
     title = f"{study.name} {'simulated' if study.scoring.simulated else ''} {name}"
     if file == "bundle.zip":
-        write_bundle(study, archive := tempfile.TemporaryFile())  # noqa: SIM115 - Django closes it.
+        whole = analyses.recorded.with_plan(**changes)
+        write_bundle(whole, archive := tempfile.TemporaryFile())  # noqa: SIM115 - Django closes it.
         archive.seek(0)
         return attachment(FileResponse(archive, content_type="application/zip"), title, suffix)
     if name in RECORDS and suffix in ("csv", "xlsx"):

@@ -19,7 +19,6 @@ COMMENTS = 30
 
 def context(report: Report) -> dict[str, Any]:
     parts = {
-        "wins": _matrices,
         "spans": _marked,
         "penalties": _penalties,
         "edits": _edits,
@@ -28,7 +27,7 @@ def context(report: Report) -> dict[str, Any]:
     return {name: make(report) for name, make in parts.items() if name in report.tables}
 
 
-def _matrices(report: Report) -> list[Row]:
+def matrices(report: Report) -> list[Row]:
     """For each preference or ranking, the wins of each system against each, and the sides' bias."""
     order = report.leaderboard.order
     systems = order if len(order) <= LARGEST_MATRIX else []

@@ -108,6 +108,13 @@ def test_a_system_that_never_loses_differs_but_has_no_interval():
     assert UNBEATEN in found.notes()
 
 
+def test_winning_every_meeting_is_certain_by_the_sign_test_with_only_two_annotators():
+    rows = [row | {"annotator": "pq"[n % 2]} for n, row in enumerate(met("x", "y", "a" * 10))]
+    found = report(rows, PREFERENCE)
+    assert found.by_system.tests[0].p_value == 2 / 2**10
+    assert found.summary.endswith("It is ahead of y.")
+
+
 def test_systems_that_never_met_get_no_strengths():
     found = report(met("w", "x", "aab") + met("y", "z", "abb"), PREFERENCE)
     assert [row["preference"] for row in found.table("systems").rows] == [None] * 4

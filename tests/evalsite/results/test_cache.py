@@ -1,0 +1,84 @@
+"""A results page is computed once, and again after any change to its data."""
+
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+
+from evalsite.results.batches import batch_study
+from evalsite.results.simulate import fill
+from evalsite.results.statistics.judges import Judge
+from evalsite.results.stored_judges import import_judges
+from evalsite.results.study import Study
+from evalsite.studies.assignment import lifecycle
+from evalsite.studies.models import Batch, ExclusionReason
+from tests.support.batches import GOOD, arrive, exclude, finish, make_batch, rate, records
+from tests.support.questionnaires import PREFERENCE
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The studies that were scored."""
+    calls, report = [], Study.report
+    monkeypatch.setattr(Study, "report", lambda s, **keys: calls.append(s) or report(s, **keys))
+    return calls
+
+
+def correct(batch):
+    person = batch.annotators.get()
+    lifecycle.answer(person.token, step=person.step - 1, answers=GOOD | {"grammaticality": "1"})
+
+
+def judge(batch):
+    row = {"id": "s0", "system": "alpha", "premise": 1, "grammaticality": "2"}
+    import_judges(batch, [Judge("model", [row])])
+
+
+CHANGES = {
+    "a judgment": lambda batch: finish(arrive(batch)),
+    "a corrected answer": correct,
+    "an exclusion": lambda batch: exclude(batch.annotators.first()),
+    "a withdrawal": lambda batch: batch.annotators.update(ground=ExclusionReason.WITHDRAWAL),
+    "closing": lambda batch: lifecycle.set_state(batch, Batch.State.CLOSED),
+    "a statement": lambda batch: Batch.objects.update(statements={"ethics": "Approved."}),
+    "a judge": judge,
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_the_page_and_its_files_are_scored_once_until_the_data_changes(
+    admin_client, scored, change
+):
+    batch = make_batch()
+    rate(arrive(batch))
+    url = reverse("results:batch", args=[batch.pk])
+    for file in ("", "", "systems.csv", "items.xlsx"):
+        assert admin_client.get(url + file).status_code == 200
+    assert len(scored) == 1
+    CHANGES[change](batch)
+    assert admin_client.get(url).status_code == 200
+    assert len(scored) == 2
+
+
+def test_another_analysis_is_not_answered_with_the_kept_one(batch, admin_client):
+    url = reverse("results:batch_file", args=[batch.pk, "systems.csv"])
+    queries = ("", "?excluded=1", "?seed=1", "")
+    first, *others, again = (admin_client.get(url + query).getvalue() for query in queries)
+    assert first == again
+    assert len({first, *others}) == 3
+
+
+def test_a_batch_gives_the_same_tables_in_columns_as_row_by_row(batch):
+    shared = [replace(r, generated=records(3)[0].generated) for r in records(1, "cd")]
+    pairs = make_batch(
+        [*records(3, "ab"), *shared], name="p", questionnaire=PREFERENCE, simulated=True
+    )
+    fill(pairs)
+    for study in map(batch_study, (batch, pairs)):
+        quick, plain = (
+            study.report(),
+            replace(study, judgments=lambda s=study: list(s.judgments())).report(),
+        )
+        assert [quick.table(name) for name in quick.tables] == [
+            plain.table(name) for name in plain.tables
+        ]
