@@ -55,6 +55,9 @@ def comparable(
         sides = ("system", "opponent", "first", "second") if table != "pairs" else ()
         stored = [row for row in stored if gone.isdisjoint(map(row.get, sides))]
         columns = [column for column in columns if column not in ("incomplete", "missing_outputs")]
+    if asked.comparative and report.by_system.fit_notes():  # A clean sweep had another test.
+        tests = ("p_value", "p_holm", "significant", "_daggers")
+        columns = [column for column in columns if not column.endswith(tests)]
     if version == 1 and table == "systems" and not report.by_system.all_tested:
         # Systems that were never compared had a common dagger.
         columns = [column for column in columns if not column.endswith("_daggers")]
