@@ -8,7 +8,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.extensions import JUDGES
 from evalsite.core.names import NAME_LENGTH
 from evalsite.corpora.files import Settings
-from evalsite.judges.prompted import Answers, PromptedJudge, Screen
+from evalsite.judges.prompted import Answers, PromptedJudge, Screen, with_neighbours
 from evalsite.llm.chat import Ask, Request, Sampling
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.ratings import COUNTS, item_columns
@@ -81,10 +81,17 @@ def answer(
 def _screens(batch: Batch, items: Iterable[Item]) -> list[tuple[Item, bool, Screen]]:
     orders = (False, True) if batch.questionnaire.pairwise else (False,)
     return [
-        (item, swapped, _turned(item.shown(batch.questionnaire), swapped))
+        (item, swapped, _screen(batch.questionnaire, item, swapped))
         for item in items
         for swapped in orders
     ]
+
+
+def _screen(questionnaire: Questionnaire, item: Item, swapped: bool) -> Screen:
+    before, after = ([_turned(s, swapped) for s in side] for side in item.neighbours(questionnaire))
+    return with_neighbours(
+        questionnaire, _turned(item.shown(questionnaire), swapped), before, after
+    )
 
 
 def _turned(cells: Row, swapped: bool) -> Row:

@@ -11,6 +11,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.tables import column_key
 from evalsite.corpora.files import MAX_DOCUMENT_LENGTH, Settings
 from evalsite.llm.chat import Ask, Reply, Request, Sampling
+from evalsite.protocol.formats import read_chat
 from evalsite.protocol.question import Question, object_schema
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies.annotation import screens
@@ -20,6 +21,9 @@ Answers = dict[str, Any]
 MAX_OBJECTS = 200
 # An edit repeats its text, with escapes.
 MAX_REPLY_LENGTH = 3 * MAX_DOCUMENT_LENGTH
+# A screen's key for the part of the prompt that gives its neighbours. No column has this name.
+_CONTEXT = "\0context"
+_FORMAT_NOTES = {"markdown": " (Markdown, which people see rendered)", "code": " (code)"}
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,8 @@ class PromptedJudge:
     def requests(self, questionnaire: Questionnaire, shown: Sequence[Screen]) -> list[Request]:
         before, after = _introduction(questionnaire), _questions(questionnaire)
         more = {"response_format": _response_format(questionnaire)} if self.schema else {}
-        items = (_texts(screens.texts(questionnaire, screen)) for screen in shown)
-        return [
-            self.sampling.request(f"{before}\n\n## The item to rate\n\n{item}\n\n{after}", **more)
-            for item in items
-        ]
+        items = (_item(questionnaire, screen) for screen in shown)
+        return [self.sampling.request(f"{before}\n\n{item}\n\n{after}", **more) for item in items]
 
     def answer(
         self, questionnaire: Questionnaire, shown: Sequence[Screen], ask: Ask
@@ -58,27 +59,57 @@ class PromptedJudge:
                 yield error
 
 
+def with_neighbours(
+    questionnaire: Questionnaire, shown: Screen, before: Sequence[Screen], after: Sequence[Screen]
+) -> Screen:
+    """A screen with the segments around it in its document, as people see them."""
+    parts = []
+    for place, segments in (("before", before), ("after", after)):
+        if segments:
+            parts.append(f"## The segments {place} the item, which are only context")
+            for texts in screens.neighbours(questionnaire, shown, segments):
+                parts.append("\n".join(_fenced(*each) for each in texts))
+    return {**shown, _CONTEXT: "\n\n".join(parts)} if parts else shown
+
+
+def _item(questionnaire: Questionnaire, screen: Screen) -> str:
+    own = {column: text for column, text in screen.items() if column != _CONTEXT}
+    texts = _texts(questionnaire, screens.texts(questionnaire, own))
+    return "\n\n".join(filter(None, [screen.get(_CONTEXT), "## The item to rate", texts]))
+
+
 def _introduction(questionnaire: Questionnaire) -> str:
     parts = [f"# {questionnaire.title}", questionnaire.instructions.strip()]
     for number, example in enumerate(screens.examples(questionnaire), 1):
-        parts += [f"## Example {number}", _texts(example)]
+        parts += [f"## Example {number}", _texts(questionnaire, example)]
         for answer in example["answers"]:
             parts.append(f"{answer['text']} {' / '.join(r or 'Nothing' for r in answer['right'])}")
         parts.append(example["explanation"])
     return "\n\n".join(filter(None, parts))
 
 
-def _texts(screen: Mapping[str, Any]) -> str:
-    """Each in a fence that it cannot close."""
+def _texts(questionnaire: Questionnaire, screen: Mapping[str, Any]) -> str:
+    quotes_output = any(each.marks or each.needs_output for each in questionnaire.questions)
     parts = []
     for entry in (*screen["above"], *screen["outputs"]):
+        heading = entry["heading"] + _FORMAT_NOTES.get(entry["format"], "")
+        # Marks and corrections refer to the raw text.
+        if entry["format"] == "chat" and not (quotes_output and entry["column"] == "output"):
+            turns = read_chat(entry["text"]) or ()
+            parts += [_fenced(f"{heading}, {json.dumps(role)}", content) for role, content in turns]
+            continue
         text = "".join(
             re.sub(r"\S(?s:.*\S)?", r"~~\g<0>~~", run) if deleted else run
             for run, deleted in entry["runs"]
         )
-        fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-        parts.append(f"{entry['heading']}:\n{fence}\n{text}\n{fence}")
+        parts.append(_fenced(heading + (" (empty)" if entry["empty"] else ""), text))
     return "\n".join(parts)
+
+
+def _fenced(heading: str, text: str) -> str:
+    """In a fence that the text cannot close."""
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{heading}:\n{fence}\n{text}\n{fence}"
 
 
 def _questions(questionnaire: Questionnaire) -> str:

@@ -16,19 +16,17 @@ from evalsite.judges.prompted import PromptedJudge
 from evalsite.llm.chat import Sampling
 from evalsite.llm.endpoint import Endpoint
 from evalsite.llm.replies import CALLS_A_CHUNK, Asker, forecast, in_chunks_with_progress
-from evalsite.protocol.library import usual_name
 from evalsite.protocol.study_file import StudyFile, parse_study
 from evalsite.recruiting import study_files
 from evalsite.results.batches import drafted_scoring
 from evalsite.results.statistics.judges import Judge, judges_file
 from evalsite.results.statistics.scoring import partiality
 from evalsite.results.study import text_columns
-from evalsite.studies import questionnaires
 from evalsite.studies.launch import drafts
 from evalsite.studies.models import Item, find_batch
 
 # Flags that are keys of a study file as they stand.
-KEYS = ("questionnaire", "baseline", "sample")
+KEYS = ("questionnaire", "show", "baseline", "sample")
 
 
 class Command(commands.Command):
@@ -57,7 +55,7 @@ class Command(commands.Command):
         commands.add_out(parser)
 
     def handle(self, *, outputs: Path | None, batch: str | None, **options: Any) -> None:
-        of_file = [key for key in (*KEYS, "show", "columns") if options[key] not in (None, {})]
+        of_file = [key for key in (*KEYS, "columns") if options[key] not in (None, {})]
         if (batch or Path(outputs or "").suffix.lower() == ".toml") and of_file:
             raise InputError(f"--{of_file[0].removesuffix('s')} is for a file of outputs.")
         try:
@@ -129,12 +127,7 @@ def _draft(file: Path, options: dict[str, Any]) -> drafts.Draft:
     if file.suffix.lower() == ".toml":
         study = parse_study(*read_text(file), file.parent.joinpath)
         with within(file.name):
-            return study_files.draft_of(study, study_files.records_of(study, file.parent))
+            return study_files.draft_of(study, study_files.outputs_of(study, file.parent.joinpath))
     given = {key: options[key] for key in KEYS if options[key] is not None}
     study = StudyFile.read({"name": "judged", "checks": False, **given})
-    records = files.read_outputs(file, options["columns"])
-    asked = study.questionnaire or usual_name(
-        files.sentence_count(record.source for record in records)
-    )
-    study = study.changed(questionnaire=questionnaires.showing(asked, options["show"] or ()))
-    return study_files.draft_of(study, records)
+    return study_files.draft_of(study, files.read_outputs(file, options["columns"]))
