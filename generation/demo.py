@@ -45,6 +45,7 @@ def prepare_rewriter() -> None:
     """Download its models here, where the terminal shows their progress."""
     resources.spacy_model()
     converted(adapter.WRITER)
+    converted(adapter.CHECKER)
 
 
 def first_batch() -> Batch:

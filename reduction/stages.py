@@ -79,13 +79,13 @@ def examples(collection: Collection) -> Iterator["Example"]:
         yield from map(Example.from_json, stored)
 
 
-def learned_funnel(collection: Collection) -> dict[str, int] | None:
+def learned_funnel(collection: Collection) -> dict[str, int]:
     """The counts of the rule set that the last run learned, unless that has been deleted."""
     last = Job.objects.filter(kind=STAGES["rules"].kind.name, params__collection=collection.pk)
     if (job := last.first()) is None:
-        return None
+        return {}
     learned = collection.rule_sets.filter(created_at__gte=job.created_at)
-    return learned.values_list("data__funnel", flat=True).first()
+    return dict(learned.values_list("data__funnel", flat=True).first() or ())
 
 
 def _collection(job: Job) -> Collection:

@@ -21,7 +21,7 @@ MIN_COSINE = 0.2
 # those adds to the score, up to a limit.
 MIN_COMMON_WORDS, MAX_COMMON_WORDS, WORD_BONUS = 3, 8, 0.025
 # Opening sentences state the event, in words that are too frequent in its reports to weigh much.
-LEAD_SENTENCES, LEAD_BONUS = 2, 0.12
+LEAD_SENTENCES, LEAD_BONUS = 2, 0.22
 # A sentence is a copy if this share of its words stand in runs that the other sentence has too.
 COPIED_SHARE, COPIED_RUN = 0.7, 4
 # Two sentences are the same quotation if both have this many of the same words in quotation marks.

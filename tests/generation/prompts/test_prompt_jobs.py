@@ -297,3 +297,17 @@ def test_reasoning_is_neither_an_output_nor_an_answer(chat, tmp_path, capsys, mo
     (outputs := tmp_path / "o.csv").write_text("id,system,output\n1,heron,Bats fly at dusk.\n")
     call_command("judge", outputs, "--model", "m", "--questionnaire", "direct-assessment")
     assert next(csv.DictReader(io.StringIO(capsys.readouterr().out)))["quality"] == "95"
+
+
+@pytest.mark.slow
+def test_a_checked_prompts_output_that_claims_too_much_is_marked_and_kept(chat, work, admin_client):
+    sentences = ("The old ferry sank on Monday.", "The ferry sank near Oslo.", "A ferry has sunk.")
+    said = {"true": "A ferry sank.", "false": "A ferry sank and forty people drowned."}
+    sources = [SourceRecord(key, sentences, {"kind": key}) for key in said]
+    corpus, chat.answer = storage.create_corpus(name="ferry", sources=sources), said.get
+    generate_job.generate(corpus=corpus, prompts=[SHOUT.changed(prompt="{kind}", check=True)])
+    work()
+    found = {output.text: output.details["supported"] for output in Output.objects.all()}
+    assert found == {said["true"]: True, said["false"]: False}
+    page = admin_client.get(corpus.get_absolute_url()).text
+    assert page.count("Failed the entailment check") == 1
