@@ -1,4 +1,4 @@
-"""The Celery app. The app config imports it, so that the package itself stays free of Django."""
+"""The Celery app. The job runner imports it, so that whatever starts no job does without it."""
 
 import os
 

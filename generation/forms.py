@@ -1,5 +1,4 @@
-from collections import defaultdict
-from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
 from django import forms
@@ -15,14 +14,10 @@ from evalsite.corpora.models import Corpus
 from evalsite.llm import endpoint
 from evalsite.llm.replies import forecast
 from generation.catalogue import DEFAULT
-from generation.generate_job import OPTION_MODELS
 from generation.models import SavedPrompt
+from generation.options import OPTION_FIELDS, OPTION_MODELS
 from generation.prompts.prompt import Prompt
 from generation.systems import all_systems
-
-# By the number of sentences a source: makers of the form fields whose values reach the systems as
-# keywords. A model instance is passed as its primary key.
-OPTION_FIELDS: dict[int, dict[str, Callable[[], forms.Field]]] = defaultdict(dict)
 
 
 class GenerateForm(forms.Form):
@@ -36,7 +31,8 @@ class GenerateForm(forms.Form):
                 choices=[(name, _choice(name, each.description)) for name, each in systems.items()],
                 initial=[DEFAULT.get(corpus.sentences)],
             )
-        self.fields.update({name: make() for name, make in OPTION_FIELDS[corpus.sentences].items()})
+        for name, make in OPTION_FIELDS[corpus.sentences].items():
+            self.fields[name] = resolve_name(make)()
         columns = corpus.source_columns
         rows = SavedPrompt.objects.all()
         saved = {str(row.pk): row.prompt.for_sentences(corpus.sentences) for row in rows}

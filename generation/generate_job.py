@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from evalsite.core import bulk
 from evalsite.core.errors import InputError, Stop
@@ -20,14 +20,13 @@ from evalsite.jobs.models import Failure, Job
 from evalsite.llm.endpoint import Endpoint
 from evalsite.llm.replies import CALLS_A_CHUNK, Asker
 from generation.models import SavedPrompt
+from generation.options import OPTION_MODELS
 from generation.prompts.prompt import Prompt
 from generation.recipes import Recipe, recipes
 from generation.systems import Generated, get_system
 
 SOURCES_A_CHUNK = 10
 LENGTH_LIMITS = ("max_tokens", "max_completion_tokens")
-# The options whose value is the primary key of a row.
-OPTION_MODELS: dict[str, type[Model]] = {}
 
 Made = tuple[list[Output], list[Failure]]
 

@@ -1,7 +1,7 @@
 """What other apps add to the platform. Each fills these in from its `AppConfig.ready`.
 
-Code is named by dotted strings, so that it loads only when it is used. Kinds of job are registered
-with `evalsite.jobs.runner.register`.
+Code is named by dotted strings, so that it loads only when it is used. An `AppConfig` lists as
+`job_modules` those that register kinds of job with `evalsite.jobs.runner.register`.
 """
 
 from collections import defaultdict
@@ -24,7 +24,7 @@ MENU: dict[str, list[MenuEntry]] = defaultdict(list)
 SLOTS: dict[str, list[str]] = defaultdict(list)
 # The classes of the judges that need no chat endpoint, by name. See `judges.judging.BuiltInJudge`.
 JUDGES: dict[str, str] = {}
-# Functions that give the demo's batches. See `evalsite.demo.batches`.
+# Functions that give the demo's links. See `evalsite.demo.links`.
 DEMOS: list[str] = []
 # Further folders in which long work leaves a `progress.notice` for the admin to show.
 NOTICE_FOLDERS: list[Path] = []

@@ -10,16 +10,20 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
+from importlib import import_module
 from threading import Event, Thread
 from typing import Any
 
 from celery import current_app
+from django.apps import apps
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Model, QuerySet
 from django.db.models.functions import Now
 from django.dispatch import receiver
 
+import evalsite.celery  # noqa: F401 - It sets up the `current_app`.
 from evalsite.core.errors import InputError, Stop
 from evalsite.core.scoping import within
 from evalsite.core.signals import rows_deleted
@@ -99,6 +103,20 @@ def register(kind: Kind) -> Kind:
     return kind
 
 
+def _kind(job: Job) -> Kind:
+    _import_job_modules()
+    return _kinds[job.kind]
+
+
+@cache
+def _import_job_modules() -> None:
+    """An app's config lists as `job_modules` those that call `register`. They are imported only
+    when a job is met, so that other commands start sooner."""
+    for config in apps.get_app_configs():
+        for module in getattr(config, "job_modules", ()):
+            import_module(module)
+
+
 @transaction.atomic
 def start(
     kind: Kind, *, title: str, params: dict[str, Any], payloads: Iterable[Any] = (None,)
@@ -139,14 +157,14 @@ def is_running(job: Job) -> bool:
 
 def missing_dependency(job: Job) -> str:
     """Says so if something that the job needs has been deleted."""
-    for model, pk in _kinds[job.kind].needs(job).items():
+    for model, pk in _kind(job).needs(job).items():
         if not model._default_manager.filter(pk=pk).exists():
             return f"The {model._meta.verbose_name} that this job needs has been deleted."
     return ""
 
 
 def resume_blocker(job: Job) -> str:
-    return missing_dependency(job) or _kinds[job.kind].resume_blocker(job)
+    return missing_dependency(job) or _kind(job).resume_blocker(job)
 
 
 def can_resume(job: Job) -> bool:
@@ -161,7 +179,7 @@ def needing(things: QuerySet[Any]) -> list[Job]:
     return [
         job
         for job in unfinished
-        if (pk := job.pk if things.model is Job else _kinds[job.kind].needs(job).get(things.model))
+        if (pk := job.pk if things.model is Job else _kind(job).needs(job).get(things.model))
         and things.filter(pk=pk).exists()
         and (job.running or can_resume(job))
     ]
@@ -177,15 +195,16 @@ def stop_orphans(**_: Any) -> None:
 
 
 def link(job: Job) -> Link | None:
-    return _kinds[job.kind].link(job)
+    return _kind(job).link(job)
 
 
 def notes(job: Job) -> list[str]:
-    return [note for give in (*COMMON_NOTES, _kinds[job.kind].notes) for note in give(job)]
+    own = _kind(job).notes
+    return [note for give in (*COMMON_NOTES, own) for note in give(job)]
 
 
 def actions(job: Job) -> list[Action]:
-    return [] if job.running or missing_dependency(job) else list(_kinds[job.kind].actions(job))
+    return [] if job.running or missing_dependency(job) else list(_kind(job).actions(job))
 
 
 @transaction.atomic
@@ -291,7 +310,7 @@ def finish_chunk(
     job = Job.objects.select_for_update().filter(pk=chunk.job_id, state=Job.State.RUNNING).first()
     if job is None or not held.update(state=Chunk.State.FAILED if error else Chunk.State.DONE):
         return
-    kind = _kinds[job.kind]
+    kind = _kind(job)
     if not error and (reason := missing_dependency(job)):
         raise Stop(reason)
     if stop:

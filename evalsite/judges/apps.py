@@ -3,6 +3,4 @@ from django.apps import AppConfig
 
 class JudgesConfig(AppConfig):
     name = "evalsite.judges"
-
-    def ready(self) -> None:
-        import evalsite.judges.judge_job  # noqa: F401 - It registers a kind of job.
+    job_modules = ("evalsite.judges.judge_job",)

@@ -3,9 +3,4 @@ from django.apps import AppConfig
 
 class LlmConfig(AppConfig):
     name = "evalsite.llm"
-
-    def ready(self) -> None:
-        from evalsite.jobs import runner
-        from evalsite.llm.replies import usage_notes
-
-        runner.COMMON_NOTES.append(usage_notes)
+    job_modules = ("evalsite.llm.replies",)

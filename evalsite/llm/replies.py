@@ -46,6 +46,9 @@ def usage_notes(job: Job) -> list[str]:
     return [str(usage)] if (usage := Usage.of(job)).calls else []
 
 
+runner.COMMON_NOTES.append(usage_notes)
+
+
 def in_chunks_with_progress(
     items: list[T], size: int, ask: "Asker", title: str
 ) -> Iterator[list[T]]:
