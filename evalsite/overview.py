@@ -7,6 +7,7 @@ COMMANDS = {
         "researcher": "Create a login, or reset its password.",
     },
     "Generate, from file to file": {
+        "group": "Find the sentences in which news outlets report the same thing.",
         "intersect": "Write what several sentences all say.",
         "reduce": "Shorten sentences.",
     },
@@ -15,7 +16,7 @@ COMMANDS = {
         "import_outputs": "Add the outputs of your own systems to a corpus.",
         "generate": "Run systems or prompts on a corpus.",
         "outputs": "Print a corpus's outputs.",
-        "jobs": "List, cancel or resume background jobs.",
+        "jobs": "List, cancel, resume or retry background jobs.",
     },
     "Have outputs rated": {
         "launch": "Open a batch from a study file or a file of outputs.",
@@ -39,6 +40,7 @@ COMMANDS = {
     },
     "Run a shared server": {
         "projects": "List the projects, or add one.",
+        "token": "Print a token for the HTTP API.",
         "worker": "Run workers without the site.",
     },
 }

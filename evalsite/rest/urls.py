@@ -1,6 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
-from evalsite.rest import token_views
+from evalsite.rest import endpoints, token_views
 
-app_name = "rest"
-urlpatterns = [path("admin/tokens/", token_views.token_list, name="tokens")]
+tokens = [path("", token_views.token_list, name="tokens")]
+urlpatterns = [
+    path("admin/tokens/", include((tokens, "rest"))),
+    path("api/v1/", endpoints.api.urls),
+]

@@ -7,6 +7,7 @@ import csv
 import io
 import re
 import zipfile
+from functools import partial
 from urllib.parse import urljoin
 
 import pytest
@@ -19,6 +20,7 @@ from evalsite.core.models import Project, Role
 from evalsite.core.scoping import within
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator
+from tests.support.api import Api, token
 from tests.support.batches import arrive, make_batch
 from tests.support.roles import another, main, member
 from tests.support.world import FILES, admin_addresses, make_world, routes
@@ -37,9 +39,16 @@ NEEDS = {
     r"members/.*|.*/(erase/|payments.csv|demographics/|prolific/|prolific/fetch/)": Role.OWNER,
     r".*/(add|delete)/": Role.RESEARCHER,
     r"(studies/(batch|judgment)|results/(batch|imported|importedratings)|projects)/.*": Role.VIEWER,
-    r"judges/judge/.*": Role.VIEWER,
+    r"judges/judge/.*|tokens/": Role.VIEWER,
     r"studies/|results/|batches/\d+/(study.toml|wording/)": Role.VIEWER,
     r".*": Role.RESEARCHER,
+}
+API_NEEDS = {
+    **dict.fromkeys(["get me", "get batches/", "get ratings"], Role.VIEWER),
+    **{f"get batches/<int:id>{end}": Role.VIEWER for end in ("", "/bundle", "/tables/<table>")},
+    **dict.fromkeys(["post outputs/", "post batches/", "post batches/upload"], Role.RESEARCHER),
+    "put batches/<int:id>/state": Role.RESEARCHER,
+    "post batches/<int:id>/invitations": Role.RESEARCHER,
 }
 
 
@@ -95,7 +104,54 @@ def stored():
 def test_outside_the_admin_there_are_only_the_known_routes():
     secret = {"/rate/<token>/", "/rate/<token>/last/", "/join/<key>/", "/invitation/<key>/"}
     secret.add("/rate/<token>/answers/")
-    assert {r for r in routes() if not r.startswith("/admin/")} == secret | {"/", "/health/"}
+    public = {"/", "/health/", "/api/v1/", "/api/v1/docs", "/api/v1/openapi.json"}
+    api = {f"/api/v1/{request.split()[1]}" for request in API_NEEDS}
+    assert {r for r in routes() if not r.startswith("/admin/")} == secret | public | api
+
+
+def api_requests(world, client):
+    """Each request of the API, with the role that it needs and a function that sends it."""
+    batch, described = world["batch"], Client().get("/api/v1/openapi.json").json()["paths"]
+    assert sum(map(len, described.values())) == len(API_NEEDS)
+    for request, role in API_NEEDS.items():
+        method, route = request.split()
+        path = route.replace("<int:id>", str(batch.pk))
+        tables = [file.removesuffix(".csv") for file in FILES if file.endswith(".csv")]
+        for each in dict.fromkeys(path.replace("<table>", table) for table in tables):
+            if method == "get":
+                yield request, role, partial(client.get, each, {"name": batch.name})
+            else:
+                sent = {"state": "paused", "labels": [f"{NASTY} label"]}
+                yield request, role, partial(client.send, each, sent, method)
+
+
+@pytest.mark.parametrize("role", [0, *Role])
+def test_a_token_gets_what_its_role_gets_in_the_admin(world, elsewhere, role):
+    client = Api(token(role) if role else "evalsite_guess")
+    # The open link and the completion codes are a researcher's, and a label is what they sent.
+    hidden = [secret for secret in secrets(world, role) if "label" not in secret] + [OTHER]
+    for request, needed, send in api_requests(world, client):
+        before = stored() if role < needed and not request.startswith("get") else None
+        response = send()
+        if role < needed:
+            assert response.status_code == (403 if role else 401), request
+            assert before is None or stored() == before, request
+        else:
+            # The batch lacks some of the tables, and what is sent is no study.
+            lenient = "<table>" in request or request.startswith("post")
+            assert response.status_code in ((200, 400, 422) if lenient else (200,)), request
+        assert not [secret for secret in hidden if secret in body(response)], request
+        assert role >= Role.RESEARCHER or "{x} label" not in body(response), request
+
+
+def test_another_projects_token_finds_nothing_here(world, elsewhere):
+    client = Api(token(Role.OWNER, elsewhere["projects"]))
+    before = stored()
+    for request, _, send in api_requests(world, client):
+        response = send()
+        assert response.status_code in (400, 404, 422) or request == "get me", request
+        assert response.status_code == 404 or "<int:id>" not in request, request
+    assert WORD not in client.get("batches/").text and stored() == before
 
 
 @pytest.mark.parametrize("visitor", ["stranger", "annotator", "another batch's annotator"])

@@ -1,7 +1,6 @@
-from evalsite.management.states import StateCommand
-from evalsite.studies.models import Batch
+from evalsite.rest.commands import StateCommand
 
 
 class Command(StateCommand):
     help = "Close a batch, which stops whoever has not finished."
-    state = Batch.State.CLOSED
+    state = "closed"

@@ -4,13 +4,12 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.core import commands
 from evalsite.core.errors import InputError
 from evalsite.core.tables import read_text
 from evalsite.core.validation import Fault
 from evalsite.corpora.command_options import add_output_options
 from evalsite.protocol.study_file import Finder
-from evalsite.recruiting import study_files
+from evalsite.rest import commands, schemas
 
 # Flags that are keys of a study file as they stand, and those that are not.
 KEYS = (
@@ -24,7 +23,6 @@ OTHER_FLAGS = ("no_checks", "formats", "consent", "references", *FILE_FLAGS)
 
 class Command(commands.Command):
     help = "Open the batch of a study file, or one on files of outputs, and print its link."
-    uses_database = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -61,8 +59,9 @@ class Command(commands.Command):
 
     def handle(self, *, files: list[Path], **options: Any) -> None:
         flags = {k: options[k] for k in (*KEYS, *OTHER_FLAGS) if options[k] not in (None, {})}
+        site = self.site(options)
         if not (study := next((f for f in files if f.suffix.lower() == ".toml"), None)):
-            launched = _launch_by_flags(files, flags)
+            launched = _launch_by_flags(site, files, flags)
         elif flags:
             raise InputError(
                 f"{_flag(min(flags))} is for a file of outputs. Say it in {study.name}."
@@ -70,16 +69,17 @@ class Command(commands.Command):
         elif files[1:]:
             raise InputError(f"Give {study.name} alone, and name the files of outputs in it.")
         else:
-            launched = study_files.launch_file(study)
-        for message in launched.messages():
-            self.say(message)
+            launched = site.launch_text(*read_text(study), study.parent.joinpath)
+        self.report(launched)
         if launched.link:
             self.stdout.write(launched.link)
 
 
-def _launch_by_flags(files: list[Path], flags: Mapping[str, Any]) -> study_files.Launched:
+def _launch_by_flags(
+    site: commands.Site, files: list[Path], flags: Mapping[str, Any]
+) -> schemas.Launch:
     try:
-        return study_files.launch_dict(*_study(files, flags))
+        return site.launch_dict(*_study(files, flags))
     except Fault as error:
         if error.path == ["outputs"] and isinstance(error.__cause__, InputError):
             raise error.__cause__ from None  # Its advice names flags, and not a study file's keys.

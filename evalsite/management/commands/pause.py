@@ -1,7 +1,6 @@
-from evalsite.management.states import StateCommand
-from evalsite.studies.models import Batch
+from evalsite.rest.commands import StateCommand
 
 
 class Command(StateCommand):
     help = "Pause a batch. Annotators keep their work, and are asked to come back."
-    state = Batch.State.PAUSED
+    state = "paused"

@@ -1,7 +1,6 @@
-from evalsite.management.states import StateCommand
-from evalsite.studies.models import Batch
+from evalsite.rest.commands import StateCommand
 
 
 class Command(StateCommand):
     help = "Open a paused or closed batch again."
-    state = Batch.State.OPEN
+    state = "open"

@@ -3,14 +3,12 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite.core import commands
-from evalsite.corpora import storage
 from evalsite.corpora.command_options import add_output_options, output_options
+from evalsite.rest import commands
 
 
 class Command(commands.Command):
     help = "Add outputs that another system made to a corpus, which may be a new one."
-    uses_database = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -24,5 +22,5 @@ class Command(commands.Command):
         add_output_options(parser)
 
     def handle(self, *, files: list[Path], corpus: str, **options: Any) -> None:
-        imported = storage.import_files(name=corpus, paths=files, options=output_options(options))
-        self.say(str(imported))
+        how = output_options(options), options["encoding"] or ""
+        self.report(self.site(options).import_outputs(corpus, files, *how))
