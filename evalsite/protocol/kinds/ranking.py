@@ -152,8 +152,13 @@ class Ranking(Question):
         return all(known.get((i, j), share) == share for i, j, share in wanted)
 
     def measures(self) -> list[Measure]:
-        words = self.name.replace("_", " ")
-        return [m.changed(label=f"{words}: {LABELS[m.statistic]}") for m in super().measures()]
+        """Their labels name the question, unless it is simply called "ranking"."""
+
+        def label(words: str) -> str:
+            own = f"{self.name.replace('_', ' ')}: {words}"
+            return words.capitalize() if self.name == self.kind else own
+
+        return [m.changed(label=label(LABELS[m.statistic])) for m in super().measures()]
 
     def reply_format(self) -> ReplyFormat:
         if self.best_worst:
