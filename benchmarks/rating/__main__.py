@@ -24,7 +24,8 @@ ITEMS, MANY_ITEMS = 1_500, 150_000
 MAX_JUDGMENTS = ITEMS * RATERS * 2 // 3
 ROUNDS = 5
 OTHERS = {"earlier": Evalsite, "turkle": Turkle, "potato": Potato}
-COLUMNS = "{:<24}{:>8}{:>9}{:>10}{:>11}{:>9}{:>8}"
+COLUMNS = "{:<24}{:>8}{:>9}{:>10}{:>11}{:>9}{:>14}{:>8}"
+SHORTCUTS = ("frames", "shared_commits", "sql")
 
 
 def beside_others(options):
@@ -66,13 +67,35 @@ def at_scale(options):
     heading("Evalsite by the size of its batch")
     with ExitStack() as stack:
         small, large = (gather(stack, Evalsite, items) for items in (ITEMS, MANY_ITEMS))
-        # In turns, so that a change in the machine's other work falls on both.
-        for crowd in (small, large) * ROUNDS:
-            crowd.work(seconds=options.seconds / ROUNDS, judgments=options.judgments // ROUNDS)
+        in_turns((small, large), options)
         ratio = report(f"{ITEMS:,} items", small) / report(f"{MANY_ITEMS:,} items", large)
     print(f"A cycle in the large batch: {ratio:.2f} times as long")
     print(f"Launching the large batch: {large.product.launch_seconds:.1f} s")
     return Counter({small.product.name: len(small.tally.errors + large.tally.errors)})
+
+
+def ablation(options):
+    """Each run has a new batch for every variant, and they are rated in turns."""
+    gains, errors = {shortcut: [] for shortcut in SHORTCUTS}, Counter()
+    for run in range(options.runs):
+        heading(f"Run {run + 1}: Evalsite with and without each shortcut")
+        with ExitStack() as stack:
+            variants = (partial(Evalsite, without=shortcut) for shortcut in (None, *SHORTCUTS))
+            crowds = [gather(stack, variant, ITEMS) for variant in variants]
+            in_turns(crowds, options)
+            whole, *rates = (report(crowd.product.name, crowd) for crowd in crowds)
+            errors.update({crowd.product.name: len(crowd.tally.errors) for crowd in crowds})
+        for shortcut, rate in zip(SHORTCUTS, rates, strict=True):
+            gains[shortcut].append(whole / rate)
+    for shortcut, ratios in gains.items():
+        print(f"With {shortcut.replace('_', ' ')}: {spread(ratios, '.2f')} times as fast")
+    return errors
+
+
+def in_turns(crowds, options):
+    """So that a change in the machine's other work falls on all of them."""
+    for crowd in crowds * ROUNDS:
+        crowd.work(seconds=options.seconds / ROUNDS, judgments=options.judgments // ROUNDS)
 
 
 def gather(stack, product, items):
@@ -82,7 +105,8 @@ def gather(stack, product, items):
 
 def heading(title):
     print(f"\n{title}")
-    print(COLUMNS.format("", "stored", "seconds", "a second", "median ms", "95% ms", "errors"))
+    times = "median ms", "95% ms", "processor ms"
+    print(COLUMNS.format("", "stored", "seconds", "a second", *times, "errors"))
 
 
 def report(name, crowd):
@@ -92,17 +116,18 @@ def report(name, crowd):
         sys.exit(f"{name} finished under two cycles. Errors: {dict(Counter(tally.errors))}")
     rate, cuts = stored / tally.seconds, statistics.quantiles(tally.cycles, n=20)
     figures = f"{tally.seconds:.1f}", f"{rate:.1f}", round(cuts[9] * 1000), round(cuts[18] * 1000)
-    print(COLUMNS.format(name, stored, *figures, len(tally.errors)), flush=True)
+    used = f"{tally.processor_seconds / stored * 1000:.1f}"
+    print(COLUMNS.format(name, stored, *figures, used, len(tally.errors)), flush=True)
     for error, times in Counter(tally.errors).most_common(3):
         print(f"  {times} × {error}")
     return rate
 
 
 def main():
-    parts = {"peers": beside_others, "scale": at_scale}
+    parts = {"peers": beside_others, "scale": at_scale, "ablation": ablation}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.rating", description=__doc__)
     add = parser.add_argument
-    add("--only", choices=parts, help="run one part; scale needs no peers")
+    add("--only", choices=parts, help="run one part; only the first needs peers")
     add("--turkle", type=Path, metavar="ENVIRONMENT", help="a virtual environment with Turkle")
     add("--potato", type=Path, metavar="ENVIRONMENT", help="a virtual environment with Potato")
     add("--earlier", type=Path, metavar="ENVIRONMENT", help="one with an earlier Evalsite")
@@ -113,8 +138,8 @@ def main():
     if not CLIENTS * ROUNDS <= options.judgments <= MAX_JUDGMENTS:
         parser.error(f"--judgments must be {CLIENTS * ROUNDS} to {MAX_JUDGMENTS}")
     given = {key: folder for key in OTHERS if (folder := getattr(options, key))}
-    if options.only != "scale" and not (given and options.runs > 0):
-        parser.error("give --turkle, --potato or --earlier and at least one run, or --only scale")
+    if options.only in (None, "peers") and not (given and options.runs > 0):
+        parser.error("give --turkle, --potato or --earlier and at least one run, or another part")
     for key, folder in given.items():
         if not (
             folder / "bin" / (program := "evalsite" if key == "earlier" else "gunicorn")

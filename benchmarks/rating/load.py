@@ -1,11 +1,14 @@
 """The one client, and the crowd of them that works against a product."""
 
+import os
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from itertools import count
+from pathlib import Path
 from urllib.parse import urlencode
 
 CLIENTS = 16
@@ -53,15 +56,31 @@ class Client:
 @dataclass
 class Tally:
     seconds: float = 0.0
+    processor_seconds: float = 0.0
     cycles: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+
+
+def processor_seconds(pids):
+    """What these running processes and their descendants have used so far, on Linux."""
+    parents, ticks = {}, {}
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            pid, fields = int(file.parent.name), file.read_text().rpartition(")")[2].split()
+            parents[pid], ticks[pid] = int(fields[1]), int(fields[11]) + int(fields[12])
+
+    def total(pid):
+        return ticks.get(pid, 0) + sum(total(child) for child in parents if parents[child] == pid)
+
+    return sum(map(total, pids)) / os.sysconf("SC_CLK_TCK")
 
 
 class Crowd:
     """Annotators who have joined and warmed the server up.
 
-    A product has a `port`, and the methods `join(client, number)` and `cycle(client)`, which both
-    leave an item on the client's page, `reload(client)` for after an error, and `stored()`.
+    A product has a `port`, its servers' `pids`, and the methods `join(client, number)` and
+    `cycle(client)`, which both leave an item on the client's page, `reload(client)` for after an
+    error, and `stored()`.
     """
 
     def __init__(self, product):
@@ -75,6 +94,7 @@ class Crowd:
 
     def work(self, *, seconds, judgments):
         """Everyone rates without a pause, until either bound. The clock waits for the last."""
+        used = processor_seconds(self.product.pids)
         tally, started, tickets = self.tally, time.perf_counter(), count()
 
         def rate(client):
@@ -95,6 +115,7 @@ class Crowd:
         with ThreadPoolExecutor(CLIENTS) as pool:
             list(pool.map(rate, self.clients))
         tally.seconds += time.perf_counter() - started
+        tally.processor_seconds += processor_seconds(self.product.pids) - used
 
     def stored(self):
         """What the product's store gained. An acknowledged judgment that it lacks is an error."""

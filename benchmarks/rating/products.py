@@ -19,15 +19,19 @@ from tests.support.servers import Postgres, Site, accepts, free_port, wait_until
 
 class Evalsite:
     """`evalsite serve` as it comes, workers and all, on SQLite. An `environment` has another
-    commit of it."""
+    commit of it, and `without` names a shortcut that is turned off."""
 
     STEP = r'name="step" value="(\d+)"'
 
-    def __init__(self, stack, folder, items, environment=None):
+    def __init__(self, stack, folder, items, environment=None, without=None):
         self.name, site = "Evalsite", Site(folder)
         if environment:
             self.name = "Evalsite, earlier"
             site = Site(folder, [environment / "bin" / "evalsite"], PYTHONPATH="")
+        if without:
+            self.name = f"Without {without.replace('_', ' ')}"
+            site.env |= {"DJANGO_SETTINGS_MODULE": "benchmarks.rating.without", "WITHOUT": without}
+            site.env["PYTHONPATH"] = str(Path(__file__).parents[2])
         self.site = stack.enter_context(site)
         self.port = self.site.port
         self.site.run("migrate")
@@ -37,7 +41,7 @@ class Evalsite:
         self.launch_seconds = time.perf_counter() - started
         self.entrance = urlsplit(link.strip()).path
         log = stack.enter_context((folder / "log").open("w"))
-        self.site.serve(stdout=log, stderr=log)
+        self.pids = [self.site.serve(stdout=log, stderr=log).pid]
 
     def join(self, client, number):
         client.post(self.entrance, {"consent": "yes"})
@@ -85,7 +89,8 @@ class Turkle:
         serving = gunicorn(
             environment, folder, "django.core.wsgi:get_wsgi_application()", processes, 4, self.env
         )
-        self.port = stack.enter_context(serving)
+        self.port, pid = stack.enter_context(serving)
+        self.pids = [pid, int((postgres.data / "postmaster.pid").read_text().split()[0])]
 
     def manage(self, *arguments):
         command = [self.python, "-m", "site_manage", *map(str, arguments)]
@@ -150,7 +155,8 @@ class Potato:
         (folder / "config.yaml").write_text(json.dumps(config))  # JSON is YAML.
         env = {"POTATO_NONINTERACTIVE": "1", "POTATO_GENERATED_TEMPLATES_DIR": str(folder / "made")}
         application = "potato.flask_server:create_app('config.yaml')"
-        self.port = stack.enter_context(gunicorn(environment, folder, application, 1, 8, env))
+        serving = gunicorn(environment, folder, application, 1, 8, env)
+        self.port, *self.pids = stack.enter_context(serving)
 
     def join(self, client, number):
         client.post("/register", {"email": f"rater{number}", "pass": secrets.token_hex()})
@@ -205,7 +211,7 @@ def gunicorn(environment, folder, application, processes, threads, env):
     ):
         try:
             wait_until(lambda: accepts(port) or server.poll() is not None, what=application)
-            yield port
+            yield port, server.pid
         finally:
             if server.poll() is not None:
                 raise RuntimeError(f"{application} stopped:\n{log.read_text()[-2000:]}")
