@@ -5,7 +5,6 @@ judgment. Items are cut into packets, and a packet is what one person rates in o
 """
 
 import secrets
-from copy import copy
 from datetime import datetime
 from functools import cached_property, lru_cache
 
@@ -22,7 +21,6 @@ from evalsite.corpora.files import ID_LENGTH, source_cells
 from evalsite.protocol.columns import OUTPUT_COLUMNS
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.protocol.rules import Rules
-from evalsite.protocol.stored import stored_questionnaire
 from evalsite.studies import sql
 from evalsite.studies.annotation.translations import Translations
 
@@ -144,7 +142,7 @@ class Batch(StagedInProject):
 
     @cached_property
     def questionnaire(self) -> Questionnaire:
-        return stored_questionnaire(self.wording)
+        return Questionnaire.read(self.wording)
 
     @cached_property
     def rules(self) -> Rules:
@@ -186,16 +184,6 @@ class Batch(StagedInProject):
         first, last = since.timestamp(), until.timestamp()
         paused = sum(max(0, min(last, end or last) - max(first, at)) for at, end in self.pauses)
         return last - first - paused
-
-
-@lru_cache(maxsize=16)
-def _batch(cells: sql.Cells) -> Batch:
-    """Every page needs its batch, so a row is decoded only when it has changed. Copies of the
-    result share its lists and dicts, which nobody may change."""
-    batch = sql.instance(Batch, cells)
-    assert batch
-    _ = batch.questionnaire, batch.rules, batch.frames
-    return batch
 
 
 def find_batch(name: str) -> Batch:
@@ -418,17 +406,20 @@ class Annotator(Scoped):
     def find(cls, token: str) -> "Annotator":
         """The annotator, with their batch and the item on their screen."""
         own, batch, item = sql.select(
-            (cls, Batch, Item),
+            (_ANNOTATOR, _BATCH, _ITEM),
             """studies_annotator
             JOIN studies_batch ON studies_batch.id = studies_annotator.batch_id
             LEFT JOIN studies_item ON studies_item.id = studies_annotator.item_id
             WHERE token = %s""",
             token,
         )
-        if (annotator := sql.instance(cls, own)) is None:
+        if own[0] is None:
             raise cls.DoesNotExist
-        annotator.batch, annotator.item = copy(_batch(batch)), sql.instance(Item, item)
-        return annotator
+        return _ANNOTATOR.instance(
+            own,
+            batch=sql.build(Batch, vars(_batch(batch))),
+            item=None if item[0] is None else _ITEM.instance(item),
+        )
 
     @classmethod
     def locked(cls, token: str) -> "Annotator":
@@ -442,6 +433,25 @@ class Annotator(Scoped):
         self.item_id, self.stage, self.just_answered = item, stage, False
         self.step, self.last_ending = self.step + 1, ""
         self.shown_at = timezone.now()
+
+
+# The wording never changes, and an annotator's pages have no use for the rest.
+_DEFERRED = {
+    *("wording", "study_file", "settings", "outputs_digest", "consent", "plan", "systems"),
+    *("system_settings", "baseline", "empty", "output_counts", "columns", "follows"),
+    *("keeps_out", "statements", "demographics"),
+}
+_ANNOTATOR, _ITEM = sql.Columns(Annotator), sql.Columns(Item)
+_BATCH = sql.Columns(Batch, but=_DEFERRED)
+
+
+@lru_cache(maxsize=16)
+def _batch(cells: sql.Cells) -> Batch:
+    """Every page needs its batch, so a row is decoded only when it has changed. Copies of the
+    result share its lists and dicts, which nobody may change."""
+    batch = _BATCH.instance(cells)
+    _ = batch.questionnaire, batch.rules, batch.frames
+    return batch
 
 
 def lock(batches: models.QuerySet[Batch]) -> None:
@@ -485,7 +495,10 @@ class Judgment(Scoped):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["batch", "status"], name="judgments_by_status")]
+        indexes = [
+            models.Index(fields=["batch", "status"], name="judgments_by_status"),
+            models.Index(fields=["batch"], condition=~Q(earlier=[]), name="judgments_revised"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["annotator", "step"], name="one_judgment_a_page"),
             models.UniqueConstraint(fields=["item", "annotator"], name="one_judgment_a_person"),

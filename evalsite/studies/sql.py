@@ -1,76 +1,97 @@
-"""Plain SQL for the few statements that every judgment needs, or has to wait for.
+"""Model rows by plain SQL, for the statements that every judgment or every new item needs.
 
 The ORM takes ten times as long to build one as the database takes to run it, and does so while
 everybody else waits for the lock. Anywhere else, use the ORM.
 """
 
-from collections.abc import Callable, Collection
+import json
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import islice, repeat
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from django.db import connection, connections
-from django.db.models import Model
+from django.db import connections, models
+from django.db.models.base import ModelState
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=models.Model)
 Cells = tuple[Any, ...]
 
+# Database drivers take the values of every other field as they are.
+_ADAPTED = (models.JSONField, models.DateTimeField, models.DurationField)
 
-def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+
+def run(statement: str, *values: object) -> list[Cells]:
+    with connections["default"].cursor() as cursor:
         cursor.execute(statement, values)  # type: ignore[arg-type]
-        return cursor.fetchall() if cursor.description else []
+        return cursor.fetchall() if statement.startswith("SELECT") else []
 
 
-def select(models: tuple[type[Model], ...], rest: str, *values: object) -> list[Cells]:
-    """The cells of each model in the first row, for `instance`."""
-    rows = run(f"SELECT {', '.join(map(_columns, models))} FROM {rest}", *values)
+def build(model: type[M], values: Mapping[str, Any], **related: models.Model | None) -> M:
+    """A stored row with these attributes, as unpickling makes one. Other fields are deferred."""
+    row = model.__new__(model)
+    row.__dict__.update(values, _state=ModelState())
+    row._state.adding, row._state.db, row._state.fields_cache = False, "default", related  # type: ignore[assignment]
+    return row
+
+
+class Columns(Generic[M]):
+    """A model's columns, except those named in `but`."""
+
+    def __init__(self, model: type[M], *, but: set[str] | None = None) -> None:
+        self._model, self._table = model, model._meta.db_table
+        self._fields = [f for f in model._meta.concrete_fields if f.name not in (but or ())]
+        self._names = [field.attname for field in self._fields]
+        self._adapted = [(n, f) for n, f in enumerate(self._fields) if isinstance(f, _ADAPTED)]
+        quoted = [f'"{field.column}"' for field in self._fields]
+        self.selected = ", ".join(f"{self._table}.{name}" for name in quoted)
+        changes = [f"{name} = %s" for name in quoted]
+        self._insert = f"INSERT INTO {self._table} ({', '.join(quoted)}) VALUES "
+        self._update = f"UPDATE {self._table} SET {', '.join(changes)} WHERE id = %s"
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def instance(self, cells: Cells, **related: models.Model | None) -> M:
+        database, values = connections["default"], dict(zip(self._names, cells, strict=True))
+        for name, column, convert in _converters(self):
+            values[name] = convert(values[name], column, database)
+        return build(self._model, values, **related)
+
+    def insert(self, rows: Sequence[M]) -> None:
+        """The rows do not learn their keys."""
+        marks = f"({', '.join(['%s'] * len(self))})"
+        size = connections["default"].ops.bulk_batch_size(self._fields, rows)
+        for some in (rows[first : first + size] for first in range(0, len(rows), size)):
+            cells = [cell for row in some for cell in self._cells(row, adding=True)]
+            run(self._insert + ", ".join([marks] * len(some)), *cells)
+
+    def update(self, row: M) -> None:
+        run(self._update, *self._cells(row, adding=False), row.pk)
+
+    def _cells(self, row: M, *, adding: bool) -> list[Any]:
+        cells = [getattr(row, name) for name in self._names]
+        for place, field in self._adapted:
+            if isinstance(field, models.JSONField):
+                cells[place] = None if cells[place] is None else json.dumps(cells[place])
+            else:
+                value = field.pre_save(row, adding)
+                cells[place] = field.get_db_prep_save(value, connections["default"])
+        return cells
+
+
+def select(parts: tuple[Columns[Any], ...], rest: str, *values: object) -> list[Cells]:
+    """The cells of each part in the first row. They are all None if there is no row."""
+    rows = run(f"SELECT {', '.join(part.selected for part in parts)} FROM {rest}", *values)
     cells = iter(rows[0]) if rows else repeat(None)
-    return [tuple(islice(cells, len(model._meta.concrete_fields))) for model in models]
+    return [tuple(islice(cells, len(part))) for part in parts]
 
 
-def instance(model: type[M], cells: Cells) -> M | None:
-    if cells[0] is None:
-        return None
-    database, fields = connections["default"], list(cells)
-    for place, column, convert in _converters(model):
-        fields[place] = convert(fields[place], column, database)
-    return model.from_db("default", None, fields)  # type: ignore[arg-type]
-
-
-def insert(row: Model) -> None:
-    cells = _cells(row, adding=True)
-    names, marks = ", ".join(cells), ", ".join(["%s"] * len(cells))
-    run(f"INSERT INTO {row._meta.db_table} ({names}) VALUES ({marks})", *cells.values())
-
-
-def update(row: Model, *, but: Collection[str] = ()) -> None:
-    """`but` names fields that never change. Setting one would still rewrite its indexes."""
-    cells = _cells(row, adding=False, but=but)
-    changes = ", ".join(f"{name} = %s" for name in cells)
-    run(f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s", *cells.values(), row.pk)
-
-
-def _cells(row: Model, *, adding: bool, but: Collection[str] = ()) -> dict[str, Any]:
+@cache
+def _converters(columns: Columns[Any]) -> list[tuple[str, Any, Callable[..., Any]]]:
     database = connections["default"]
-    return {
-        f'"{field.column}"': field.get_db_prep_save(field.pre_save(row, adding), database)
-        for field in row._meta.concrete_fields
-        if not field.primary_key and field.name not in but
-    }
-
-
-@cache
-def _columns(model: type[Model]) -> str:
-    return ", ".join(f'{model._meta.db_table}."{f.column}"' for f in model._meta.concrete_fields)
-
-
-@cache
-def _converters(model: type[Model]) -> list[tuple[int, Any, Callable[..., Any]]]:
-    columns = [field.get_col(model._meta.db_table) for field in model._meta.concrete_fields]
+    found = [field.get_col(columns._table) for _, field in columns._adapted]
     return [
-        (place, column, convert)
-        for place, column in enumerate(columns)
-        for convert in connection.ops.get_db_converters(column)
-        + column.get_db_converters(connection)
+        (column.target.attname, column, convert)
+        for column in found
+        for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
     ]

@@ -1,7 +1,7 @@
 """Experts: N named people each hold all of a batch's items, until they are excluded."""
 
-from evalsite.studies.assignment import order
-from evalsite.studies.models import Annotator, Batch, Item
+from evalsite.studies.assignment import order, queries
+from evalsite.studies.models import Annotator, Batch
 
 Stage = Annotator.Stage
 
@@ -25,19 +25,20 @@ def assign_all(annotator: Annotator) -> None:
         annotator.show(None, Stage.RATING)
 
 
-def _in_rounds(annotator: Annotator) -> list[order.Entry]:
+def _in_rounds(annotator: Annotator) -> list[queries.Entry]:
     """One round through the sources for each view, so that a source's views lie far apart.
 
     Which view comes first changes from source to source, and from one expert to the next.
     """
     batch, random = annotator.batch, order.random_for(annotator)
-    items = order.entries(Item.objects.filter(batch=batch))
+    items = queries.entries("batch_id", [batch.pk])
     if batch.document:
         return order.arrange(items, random)
     position = dict(batch.sources.values_list("pk", "position"))
-    rounds: list[list[order.Entry]] = [[] for _ in range(batch.views)]
+    rounds: list[list[queries.Entry]] = [[] for _ in range(batch.views)]
     for item in items:
-        rounds[(position[item.source] + item.view + annotator.number) % batch.views].append(item)
+        turn = position[item.source_id] + item.view + annotator.number
+        rounds[turn % batch.views].append(item)
     arranged = []
     for each in rounds:
         groups = order.by_source(each, random)

@@ -13,16 +13,13 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from evalsite.protocol.answers import Unanswered, all_right, read_answers
-from evalsite.studies import sql
-from evalsite.studies.assignment import endings, next_page, packets, quality_rules, slots
+from evalsite.studies.assignment import endings, next_page, packets, quality_rules, queries, slots
 from evalsite.studies.models import Annotator, Batch, Item, Judgment, lock, new_secret
 
 # Not after each gold item, or the moment of an exclusion would point at it.
 REVIEW_EVERY = 4
 # Of a corrected answer, the first version and the latest ones are kept.
 MAX_EARLIER_VERSIONS = 10
-# Of an annotator, what no answer changes.
-FIXED = {"batch", "number", "token", "receipt", "exits", "entrance", "about", "created_at"}
 
 Kind, Stage, Status = Item.Kind, Annotator.Stage, Judgment.Status
 
@@ -62,7 +59,7 @@ def proceed(token: str, *, step: int) -> Annotator:
     if waiting and step == annotator.step and not annotator.withdrew:
         if annotator.batch.state == Batch.State.OPEN:
             next_page.advance(annotator)
-            annotator.save()
+            queries.save_progress(annotator)
         else:
             note_stop(annotator)
     return annotator
@@ -112,7 +109,7 @@ def answer(
     if item.kind == Kind.REAL:
         _save_judgment(annotator, judgment)
     else:
-        judgment.save()
+        queries.insert(judgment)
         if item.kind == Kind.GOLD:
             annotator.gold_shown += 1
 
@@ -124,7 +121,7 @@ def answer(
         next_page.advance(annotator)
         decided = item.kind == Kind.QUALIFICATION and annotator.stage != Stage.QUALIFICATION
         annotator.just_answered, annotator.last_source = not (report or decided), item.source_id
-    sql.update(annotator, but=FIXED)
+    queries.save_progress(annotator)
     return Outcome.REPORTED if report else Outcome.STORED
 
 

@@ -3,30 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from random import Random
-from typing import NamedTuple
 
-from django.db.models import QuerySet
-
+from evalsite.studies.assignment.queries import Entry
 from evalsite.studies.models import Annotator, Item
 
 # So many sources take turns, so that the outputs of one source do not come in a row.
 SOURCES_AT_ONCE = 4
-
-
-class Entry(NamedTuple):
-    """What assignment needs to know about a real item."""
-
-    pk: int
-    packet: int | None
-    source: int
-    view: int
-    shows_other: bool
-    sequence: int | None
-
-
-def entries(items: QuerySet[Item]) -> list[Entry]:
-    real = items.filter(kind=Item.Kind.REAL, withdrawn=False).order_by("number")
-    return [Entry(*row) for row in real.values_list(*Entry._fields)]
 
 
 def random_for(annotator: Annotator) -> Random:
@@ -49,7 +31,7 @@ def by_source(items: Iterable[Entry], random: Random) -> dict[int, list[Entry]]:
     random.shuffle(shuffled)
     groups: dict[int, list[Entry]] = {}
     for item in sorted(shuffled, key=lambda item: item.shows_other):
-        groups.setdefault(item.source, []).append(item)
+        groups.setdefault(item.source_id, []).append(item)
     return groups
 
 

@@ -9,15 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from django.db.models import F, Q, Sum
+from django.db.models import Sum
 from django.utils import timezone
 
-from evalsite.studies import sql
-from evalsite.studies.assignment import experts, order
-from evalsite.studies.assignment.order import Entry
-from evalsite.studies.models import Annotator, Batch, ExclusionReason, Item, Judgment, Packet
+from evalsite.studies.assignment import experts, order, queries
+from evalsite.studies.assignment.queries import Entry
+from evalsite.studies.models import Annotator, Batch, Item, Judgment, Packet
 
-PACKETS_A_QUERY = 8
+PACKETS_A_QUERY = 4
 
 Status = Judgment.Status
 
@@ -58,7 +57,7 @@ def assign(annotator: Annotator) -> bool:
         return True
     if (offer := _offer(batch, annotator)) is None:
         return False
-    for silent in batch.annotators.filter(pk__in=offer.replaces):
+    for silent in batch.annotators.filter(pk__in=offer.replaces) if offer.replaces else ():
         release(silent)
     annotator.packets.add(offer.packet)
     if annotator.paid:  # The reward is the same for everybody, and so is the work.
@@ -79,7 +78,7 @@ def hold(annotator: Annotator) -> None:
         held = annotator.reserved_until is not None
         annotator.reserved_until = timezone.now() + annotator.batch.reservation
         if not held:
-            annotator.save()
+            queries.save_progress(annotator)
             recount(annotator.batch, annotator.queue)
 
 
@@ -87,7 +86,7 @@ def release(annotator: Annotator) -> None:
     """Offer their queue to others. They keep it, and hold it again if they go on."""
     if annotator.reserved_until is not None:
         annotator.reserved_until = None
-        annotator.save()
+        queries.save_progress(annotator)
         recount(annotator.batch, annotator.queue)
 
 
@@ -96,12 +95,7 @@ def next_item(annotator: Annotator) -> int | None:
     batch, queue = annotator.batch, annotator.queue
     skips_full = not (annotator.paid or annotator.excluded or batch.experts)
     while queue:
-        [(withdrawn, repeated, counted)] = sql.run(
-            """SELECT withdrawn, repeated, (
-                SELECT COUNT(*) FROM studies_judgment WHERE item_id = i.id AND status = 'counted'
-            ) FROM studies_item i WHERE id = %s""",
-            queue[0],
-        )
+        withdrawn, repeated, counted = queries.item_state(queue[0])
         if not withdrawn and not (skips_full and counted >= batch.raters + repeated):
             return queue[0]
         queue.pop(0)
@@ -110,6 +104,8 @@ def next_item(annotator: Annotator) -> int | None:
 
 def recount(batch: Batch, items: Collection[int]) -> None:
     """Update the packets of these items, which have gained or lost answers or holders."""
+    if not items:
+        return
     own = Item.objects.filter(pk__in=items, packet__isnull=False)
     for packet in set(own.values_list("packet", flat=True)):
         wants = max(shortfalls(batch, packet).values(), default=0)
@@ -123,36 +119,27 @@ def shortfalls(batch: Batch, packet: int, *, without: Collection[int] = ()) -> d
     most `reoffers` times, so that a batch in which everybody fails stops spending.
     """
     usable, wasted = Counter[int](), Counter[int]()
-    withdrawal = ExclusionReason.WITHDRAWAL
-    judgments = Judgment.objects.filter(item__packet=packet).exclude(annotator__ground=withdrawal)
-    for item, status, excluded in judgments.values_list("item", "status", "annotator__excluded"):
+    for item, status, excluded in queries.answers_in(packet):
         if excluded:
             wasted[item] += 1
         elif status != Status.REPORT:
             usable[item] += 1
-    people = Annotator.objects.filter(packets=packet).exclude(ground=withdrawal)
-    at_work = people.filter(Q(reserved_until__isnull=False) | Q(excluded=True))
-    for pk, queue, excluded in at_work.values_list("pk", "queue", "excluded"):
+    for pk, queue, excluded in queries.queues_in(packet):
         if pk not in without:
             (wasted if excluded else usable).update(queue)
     found = {}
-    items = Item.objects.filter(packet=packet, withdrawn=False)
-    for item, repeated in items.values_list("pk", "repeated"):
-        planned = batch.raters + repeated
-        affordable = planned * (1 + batch.rules.reoffers) - wasted[item]
-        if (short := min(planned, affordable) - usable[item]) > 0:
-            found[item] = short
+    for item in queries.entries("packet_id", [packet]):
+        planned = batch.raters + item.repeated
+        affordable = planned * (1 + batch.rules.reoffers) - wasted[item.pk]
+        if (short := min(planned, affordable) - usable[item.pk]) > 0:
+            found[item.pk] = short
     return found
 
 
 def _offer(batch: Batch, annotator: Annotator | None) -> Offer | None:
     """The first packet that wants this person, or else that of whoever has been silent longest."""
     may_see = _may_see(annotator)
-    # Neighbouring packets hold the same sources' other views. They are filled in turns, so that an
-    # unfinished batch has all views of its first sources rated.
-    in_turns = ((F("number") - 1) / batch.views, "-wants", "number")
-    wanted = batch.packets.filter(wants__gt=0).order_by(*in_turns).values_list("pk", flat=True)
-    if free := next(_offers(batch, list(wanted), may_see), None):
+    if free := next(_offers(batch, queries.wanted_packets(batch), may_see), None):
         return free
     if batch.state != Batch.State.OPEN:
         return None
@@ -174,9 +161,9 @@ def _offers(
 ) -> Iterator[Offer]:
     for first in range(0, len(packets), PACKETS_A_QUERY):
         some = packets[first : first + PACKETS_A_QUERY]
-        visible = list(filter(may_see, order.entries(Item.objects.filter(packet__in=some))))
+        visible = list(filter(may_see, queries.entries("packet_id", some)))
         for packet in some:
-            if items := [item for item in visible if item.packet == packet]:
+            if items := [item for item in visible if item.packet_id == packet]:
                 short = shortfalls(batch, packet, without=without)
                 if lack := {item.pk for item in items if item.pk in short}:
                     yield Offer(packet, items, lack, without)
@@ -186,16 +173,15 @@ def _may_see(annotator: Annotator | None) -> Callable[[Entry], bool]:
     """Nobody gets an item twice or two views of a source, also not as one of its outputs."""
     answered, views, spoiled = set(), {}, set()
     if annotator and annotator.rated:
-        fields = ("item", "item__source", "item__view", "item__shows_other")
-        for item, source, view, shows_other in annotator.judgments.values_list(*fields):
+        for item, source, view, shows_other in queries.answered_by(annotator):
             answered.add(item)
             views[source] = view
             if shows_other:
                 spoiled.add(source)
     return lambda item: (
         item.pk not in answered
-        and item.source not in spoiled
-        and views.get(item.source, item.view) == item.view
+        and item.source_id not in spoiled
+        and views.get(item.source_id, item.view) == item.view
     )
 
 
@@ -205,6 +191,6 @@ def _padding(annotator: Annotator, offer: Offer) -> list[Entry]:
         return []
     full = annotator.batch.packets.filter(padding=0).earliest("number")
     annotator.packets.add(full)
-    views = {item.source: item.view for item in offer.items}
-    others = order.entries(full.items.all())
-    return [item for item in others if views.get(item.source, item.view) == item.view][:count]
+    views = {item.source_id: item.view for item in offer.items}
+    others = queries.entries("packet_id", [full.pk])
+    return [item for item in others if views.get(item.source_id, item.view) == item.view][:count]

@@ -7,8 +7,7 @@ Everything here runs under the batch's lock.
 from collections import defaultdict
 from collections.abc import Collection
 
-from evalsite.studies import sql
-from evalsite.studies.assignment import packets
+from evalsite.studies.assignment import packets, queries
 from evalsite.studies.models import Batch, Item, Judgment
 
 Status = Judgment.Status
@@ -26,7 +25,7 @@ def store(judgment: Judgment) -> None:
     else:
         judgment.slot = _free_slot(judgment.batch, judgment.item)
         judgment.status = Status.COUNTED if judgment.slot else Status.SURPLUS
-    sql.insert(judgment)
+    queries.insert(judgment)
 
 
 def refill(batch: Batch, items: Collection[int]) -> None:
@@ -58,6 +57,5 @@ def admit_late(batch: Batch) -> None:
 
 
 def _free_slot(batch: Batch, item: Item) -> int | None:
-    query = "SELECT slot FROM studies_judgment WHERE item_id = %s"
-    filled = {slot for (slot,) in sql.run(query, item.pk)}
+    filled = queries.filled_slots(item.pk)
     return min(set(range(1, batch.raters + item.repeated + 1)) - filled, default=None)

@@ -4,9 +4,10 @@ import pytest
 
 from evalsite.core.errors import InputError
 from evalsite.protocol import library
+from evalsite.protocol.first_format import upgraded
 from evalsite.protocol.library import builtins, read_questionnaire
 from evalsite.protocol.markup import to_html
-from evalsite.protocol.stored import stored_questionnaire
+from evalsite.protocol.questionnaire import Questionnaire
 from tests.support.questionnaires import INTERSECTION, PREFERENCE
 
 SCALE = "questions.q.answers = [1, 2]\n"
@@ -18,7 +19,7 @@ def read(text):
 
 @pytest.mark.parametrize("name", builtins())
 def test_a_built_in_is_stored_and_read_back_whole(name):
-    assert stored_questionnaire(builtins()[name].to_data()) == builtins()[name]
+    assert Questionnaire.read(builtins()[name].to_data()) == builtins()[name]
 
 
 def test_based_on_changes_the_wording_and_keeps_measures_scores_and_checks():
@@ -142,10 +143,10 @@ def test_a_questionnaire_in_the_first_format_takes_nothing_from_todays_built_ins
     monkeypatch.setattr(library, "_read", lambda name: PREFERENCE)
     options = [{"value": str(n), "label": str(n), "score": n} for n in (1, 2, 3)]
     stored = {"name": "reduction", "premise_label": "Before", "hypothesis_label": "After"}
-    old = stored_questionnaire(
+    data = upgraded(
         stored | {"questions": [{"name": "quality", "options": options}], "marks_deletions": True}
     )
-    assert [(m.name, m.weight) for m in old.measures] == [
+    assert [(m.name, m.weight) for m in Questionnaire.read(data).measures] == [
         ("mean_rank", "words_removed"),
         ("precision", None),
     ]

@@ -1,4 +1,4 @@
-"""Arrivals, answers, lapses, exclusions, statuses and closes in any order keep the invariants."""
+"""Arrivals, answers, lapses, exclusions, statuses, growth and closes keep the invariants."""
 
 from collections import Counter
 
@@ -19,6 +19,7 @@ from evalsite.protocol.rules import Rules
 from evalsite.recruiting.pay import payment_rows
 from evalsite.recruiting.submission_statuses import Status
 from evalsite.studies.assignment import lifecycle, packets
+from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
 from evalsite.studies.records import answer_table, counted
 from tests.support.batches import (
@@ -41,17 +42,17 @@ grades = st.sampled_from("1234")
 
 class Crowd(RuleBasedStateMachine):
     @initialize(
-        raters=st.integers(1, 2),
+        size=st.sampled_from([{"raters": 1}, {"raters": 2}, {"judgments": 16}]),
         limit=st.sampled_from([None, 2, 3, 6]),
         gold=st.booleans(),
         paid=st.booleans(),
     )
-    def launch(self, raters, limit, gold, paid):
+    def launch(self, size, limit, gold, paid):
         self.savepoint = transaction.savepoint()
         rules = Rules(practice=False, gold_every=2 * gold, gold_misses=1, reoffers=99)
         outputs = records(3, other=True)
         self.paid, launch = paid, on_prolific if paid else make_batch
-        self.batch = launch(outputs, raters=raters, items_a_person=limit, rules=rules)
+        self.batch = launch(outputs, items_a_person=limit, rules=rules, **size)
         self.people, self.shown, self.acknowledged = [], {}, {}
         for _ in range(3):
             self.somebody_arrives()
@@ -111,6 +112,11 @@ class Crowd(RuleBasedStateMachine):
         lifecycle.set_state(self.batch, state)
         assert approved() == before
 
+    @precondition(lambda self: self.batch.raters == 1 and not self.batch.budget)
+    @rule()
+    def every_item_is_to_get_another_judgment(self):
+        batch_growth.grow(self.batch, raters=2)
+
     @precondition(lambda self: self.paid)
     @rule(who=somebody, status=st.sampled_from([*Status, Status.RETURNED, Status.TIMED_OUT]))
     def a_status_is_uploaded(self, who, status):
@@ -140,15 +146,17 @@ class Crowd(RuleBasedStateMachine):
     @invariant()
     def somebody_who_is_paid_rates_one_whole_packet(self):
         for person in self.batch.annotators.filter(stage="finished") if self.paid else ():
-            assert person.rated == person.packets.get().items.count()
+            own = max(person.packets.all(), key=lambda packet: packet.padding)
+            assert own.items.count() <= person.rated <= own.items.count() + own.padding
 
     @invariant()
     def each_items_first_answers_count_but_for_those_of_the_excluded(self):
         rows = self.batch.judgments.filter(item__kind="real").exclude(status="late").order_by("pk")
         seen = Counter()
-        for item, status, excluded in rows.values_list("item", "status", "annotator__excluded"):
+        fields = "item", "item__repeated", "status", "annotator__excluded"
+        for item, repeated, status, excluded in rows.values_list(*fields):
             seen[item] += not excluded
-            due = "counted" if seen[item] <= self.batch.raters else "surplus"
+            due = "counted" if seen[item] <= self.batch.raters + repeated else "surplus"
             assert status == ("excluded" if excluded else due)
 
     @invariant()
