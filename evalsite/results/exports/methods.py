@@ -10,12 +10,14 @@ import numpy as np
 from evalsite.core.wording import amount, listed
 from evalsite.corpora.system_settings import describe_settings
 from evalsite.protocol.columns import VIEW
+from evalsite.protocol.kinds.preference import Preference
 from evalsite.protocol.measures import Measure
 from evalsite.results.exports import checklist, procedure
 from evalsite.results.exports.design import Design, design_of
 from evalsite.results.exports.paper_table import resampled
 from evalsite.results.statistics.answers import STATISTICS
 from evalsite.results.statistics.bootstrap import RESAMPLES
+from evalsite.results.statistics.preferences import UNBEATEN
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.system_tables import POOLED
 from evalsite.results.study import Study
@@ -125,7 +127,7 @@ def _left_out(study: Study, report: Report) -> Iterator[str]:
         yield "No judgment was excluded."
     if withdrawn := study.design.get("withdrawn"):
         yield (
-            f"Besides, {amount(withdrawn, 'person', 'people')} withdrew consent, and none of their "
+            f"{amount(withdrawn, 'person', 'people')} withdrew consent, and none of their "
             "answers is used or shared."
         )
     if decisions := sum(entry["ground"] == "researcher" for entry in log):
@@ -143,6 +145,8 @@ def _scores(report: Report) -> Iterator[str]:
     for what, measures in defined:
         titles = [f"“{measure.title}”" for measure in measures]
         yield f"A system's {listed(titles)} {'are each' if titles[1:] else 'is'} {what}."
+    if questionnaire.ranked:
+        yield "Strengths and wins rest on the pairs of outputs whose order a ranking gives."
     yield from report.by_system.fit_notes()
     if POOLED in report.by_system.score_notes():
         yield POOLED
@@ -187,7 +191,10 @@ def _definition(measure: Measure, report: Report, *, views: bool) -> str:
     elif measure.answer:
         what = "the mean over sources of the share of their answers that tick that box"
     elif measure.statistic == "wins":
-        what = "the mean over its opponents of its share of wins, with ties left out"
+        question = report.scoring.questionnaire.question(measure.question or "")
+        graded = isinstance(question, Preference) and question.range
+        ties = "with each number counted as a part of one win" if graded else "with ties left out"
+        what = f"the mean over its opponents of its share of wins, {ties}"
     else:
         scores = "z-scores, standardized by annotator" if measure.statistic == "z" else "scores"
         mean = report.scoring.plan.mean if measure.views == "planned" else measure.views
@@ -214,6 +221,8 @@ def _tests(report: Report) -> Iterator[str]:
             f"Systems were compared{shared} by two-sided t tests on the bootstrap's standard "
             "error, with Holm's correction within each measure."
         )
+        if UNBEATEN in tables.fit_notes():
+            yield "Where one won every meeting with another, a sign test could also decide."
     yield from tables.test_notes()
 
 

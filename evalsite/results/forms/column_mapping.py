@@ -98,7 +98,13 @@ class RatingsPicker(Picker):
         rows, most = list(self.table.rows), max(ROWS_READ // len(self.uploads), 200)
         for upload in self.uploads[1:]:
             with suppress(InputError):  # The import itself names the fault.
-                table = read_table(upload, required=(), header_rows=self.header_rows, max_rows=most)
+                table = read_table(
+                    upload,
+                    required=(),
+                    paths=self.table.columns,
+                    header_rows=self.header_rows,
+                    max_rows=most,
+                )
                 rows += table.rows
         return rows
 

@@ -1,6 +1,7 @@
 """Ratings collected elsewhere, read through their mapping."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +11,6 @@ from evalsite.core import tables
 from evalsite.core.errors import InputError
 from evalsite.core.tables import NamedBytes, column_key
 from evalsite.core.tables.formats import MAX_ROWS
-from evalsite.core.tables.headers import matching
 from evalsite.core.wording import listed
 from evalsite.corpora.files import ONLY_SYSTEM
 from evalsite.results.imports import rankings, span_rows
@@ -164,21 +164,24 @@ def _columns(
 
 
 def _read(file: NamedBytes, mapping: FileMapping, header_rows: int = 1) -> tables.Table:
-    def read(columns: Iterable[str]) -> tables.Table:
-        required = [column for column in dict.fromkeys(columns) if not PLACEHOLDER.search(column)]
-        again = NamedBytes(file.name, file.getvalue())
-        return tables.read_table(
-            again, required=required, header_rows=header_rows, keep_line_ends=True
-        )
-
-    keys = [*mapping.columns["id"], *mapping.columns["annotator"]]
-    table = read(keys)
+    """Any of the mapping's names can be a path into nested JSON, such as doc.article."""
+    keys = dict.fromkeys([*mapping.columns["id"], *mapping.columns["annotator"]])
     asked, others = _columns(mapping, [mapped for mapped in mapping.questions if not mapped.rows])
-    # The reader follows a path into nested JSON, such as doc.article, if it is required.
-    paths = [
-        column
-        for column in (*asked, *others, *mapping.keep)
-        if not matching(column, table.columns)
-        and column.startswith(tuple(name + mark for name in table.columns for mark in ".["))
-    ]
-    return read([*keys, *paths]) if paths else table
+    named = [column for column in (*asked, *others, *mapping.keep) if "{" not in column]
+    table = tables.read_table(
+        NamedBytes(file.name, file.getvalue()),
+        required=[column for column in keys if not PLACEHOLDER.search(column)],
+        paths=named,
+        texts=[
+            c
+            for name in mapping.questionnaire.output_columns
+            for c in mapping.columns.get(name, ())
+        ],
+        header_rows=header_rows,
+        keep_line_ends=True,
+    )
+    for path in named:
+        is_path = path in table.columns and re.split(r"[.\[]", path)[0] in {*table.columns} - {path}
+        if is_path and not any(row[path] for row in table.rows):
+            raise InputError(f"{table.name}: no row has anything at the path {path}.")
+    return table

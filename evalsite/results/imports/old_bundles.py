@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from evalsite.results.statistics.preferences import UNBEATEN
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.table import Row
 from evalsite.results.study import Study
@@ -55,7 +56,7 @@ def comparable(
         sides = ("system", "opponent", "first", "second") if table != "pairs" else ()
         stored = [row for row in stored if gone.isdisjoint(map(row.get, sides))]
         columns = [column for column in columns if column not in ("incomplete", "missing_outputs")]
-    if asked.comparative and report.by_system.fit_notes():  # A clean sweep had another test.
+    if UNBEATEN in report.by_system.fit_notes():  # A clean sweep had another test.
         tests = ("p_value", "p_holm", "significant", "_daggers")
         columns = [column for column in columns if not column.endswith(tests)]
     if version == 1 and table == "systems" and not report.by_system.all_tested:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from evalsite.core.errors import InputError
 from evalsite.core.tables import csv_lines
+from evalsite.results.imports.mapping import read_mapping
 from evalsite.results.reading import read_study
 from tests.support.rating_rows import read, systems
 from tests.support.uploads import upload
@@ -218,3 +219,21 @@ def test_a_system_whose_answers_are_all_missing_keeps_its_row():
 def test_ids_and_answers_are_the_same_with_padding():
     study = read("id,system,who,text,q\n1,x,p, A. ,4\n 1 , x , q , A. , 2 ", KEYS + SCALE)
     assert systems(study.report())["x"]["sources"] == 1
+
+
+def test_a_path_can_lead_to_a_list_of_spans():
+    span = {"start": 4, "end": 9, "label": "major"}
+    row = {"id": 1, "who": "p", "doc": {"text": "The ferry sank."}, "result": {"spans": [span]}}
+    mapping = (
+        'columns = {id = "id", annotator = "who", output = "doc.text"}\n'
+        'questions.errors = {kind = "spans", column = "result.spans", labels = {major = 5}}'
+    )
+    study = read_study(upload(json.dumps(row), "a.jsonl"), mapping=upload(mapping, "m.toml"))
+    assert [row["text"] for row in study.report().table("spans").rows] == ["ferry"]
+    with pytest.raises(InputError, match=r"no row has anything at the path doc\.txt"):
+        read(json.dumps(row), mapping.replace("doc.text", "doc.txt"))
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
+def test_each_example_is_a_mapping(path):
+    assert read_mapping(path).questions
