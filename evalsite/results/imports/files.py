@@ -128,4 +128,5 @@ def _concatenated(studies: Sequence[Study]) -> Study:
         lambda: rows,
         text_columns=list(dict.fromkeys(c for study in studies for c in study.text_columns)),
         details=list(dict.fromkeys(c for study in studies for c in study.details)),
+        notes=[note for study in studies for note in study.notes],
     )

@@ -64,6 +64,12 @@ def read_mapped(file: NamedBytes, mapping: FileMapping, spans: NamedBytes | None
             f"{table.name}: the column {varying[0]} differs between judgments of one output, so it "
             "cannot be kept with that output."
         )
+    if differing := [column for column in texts if column not in study.text_columns]:
+        note = (
+            f"In {table.name}, judgments of one item have different texts as {listed(differing)}, "
+            "so those texts were not kept."
+        )
+        study = replace(study, notes=[note])
     if not mapping.by_models:
         return study
     models = dict.fromkeys(sorted({row["annotator"] for row in study.judgments()} - {""}), ())

@@ -74,7 +74,7 @@ def pool(
             "batches": [{"name": study.name, **study.design} for study in studies],
         },
         parts=studies,
-        notes=list(_notes(parts, repeats)),
+        notes=[*_notes(parts, repeats), *(note for study in studies for note in study.notes)],
     )
 
 

@@ -237,3 +237,9 @@ def test_a_path_can_lead_to_a_list_of_spans():
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.toml")), ids=lambda path: path.stem)
 def test_each_example_is_a_mapping(path):
     assert read_mapping(path).questions
+
+
+def test_texts_that_differ_for_one_item_are_not_dropped_in_silence():
+    study = read("id,system,who,text,q\n1,x,p,A.,4\n1,x,q,B.,2", KEYS + SCALE)
+    assert "output" not in study.text_columns
+    assert "different texts as output" in study.notes[0]
