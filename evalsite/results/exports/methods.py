@@ -65,7 +65,8 @@ def _collection(study: Study, report: Report) -> Iterator[str]:
     yield from procedure.workload(report)
     asked = study.scoring.questionnaire
     if shown := [column for column in asked.shown if column != VIEW]:
-        yield f"The screen also showed each source's {listed(shown)}."
+        names = listed(f"“{column}”" for column in shown)
+        yield f"The screen also showed the column{'s' if shown[1:] else ''} {names}."
     for question in asked.questions:
         start = "One question was" if asked.questions[1:] else "The question was"
         when = f", asked only when {asked.condition(question)}" if question.when else ""
@@ -230,10 +231,16 @@ def _agreement(report: Report) -> Iterator[str]:
     for answers in report.by_answer.answers:
         known = {n: f for n in answers.leading if (f := answers.figures[n]).value is not None}
         if told := [
-            f"{STATISTICS[n]} was {f.text(2)} ({answers.basis(f)})" for n, f in known.items()
+            f"{_in_a_sentence(STATISTICS[n])} was {f.text(2)} ({answers.basis(f)})"
+            for n, f in known.items()
         ]:
             yield f"For {answers.question.name.replace('_', ' ')}, {' and '.join(told)}."
         yield from (caveat for figure in known.values() for caveat in figure.caveats)
+
+
+def _in_a_sentence(label: str) -> str:
+    """In lower case, unless it begins with somebody's name."""
+    return label if "'" in label.split()[0] else label[0].lower() + label[1:]
 
 
 def _judges(report: Report) -> Iterator[str]:

@@ -101,7 +101,7 @@ def _meetings(ratings: Ratings) -> Iterator[str]:
     possible = count * (count - 1) // 2
     met = f"Of {amount(possible, 'pair')} of systems, {len(sources):,} met, each"
     if len(sources) == possible:
-        met = "The two systems met" if possible == 1 else "Each two systems met"
+        met = "The two systems met" if possible == 1 else "Each pair of systems met"
     yield f"{met} on {_spread(sources, 'source')}."
 
 
