@@ -6,8 +6,16 @@ for (const box of document.querySelectorAll(".edit")) {
     if (field.scrollHeight > field.clientHeight) field.style.height = `${field.scrollHeight + 8}px`;
   };
   field.addEventListener("input", update);
-  new IntersectionObserver(update).observe(field); // A question may be hidden at first.
-  addEventListener("resize", update);
+  // Its width changes when a phone is turned, or when a hidden question appears.
+  let width = 0;
+  new ResizeObserver(() => {
+    if (field.offsetWidth === width) return;
+    width = field.offsetWidth;
+    requestAnimationFrame(() => {
+      field.style.height = "";
+      update();
+    });
+  }).observe(field);
   restore.addEventListener("click", () => {
     field.value = field.dataset.original;
     field.focus();

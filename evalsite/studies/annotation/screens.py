@@ -85,10 +85,14 @@ def item_texts(questionnaire: Questionnaire, shown: Texts) -> dict[str, Any]:
 def neighbours(
     questionnaire: Questionnaire, shown: Texts, segments: Sequence[Texts]
 ) -> list[list[tuple[str, str]]]:
-    """Each segment's texts with their headings, without those that the whole document shares."""
+    """Each segment's texts with their headings, without those that the whole document shares.
+
+    A single output's heading is left blank, since "Text to rate" would be untrue of a neighbour.
+    """
     own = [c for c in questionnaire.shown if any(s.get(c) != shown.get(c) for s in segments)]
     columns = (*own, *questionnaire.output_columns)
-    return [[(questionnaire.heading(c), s[c]) for c in columns if c in s] for s in segments]
+    headings = {c: "" if c == "output" else questionnaire.heading(c) for c in columns}
+    return [[(headings[c], s[c]) for c in columns if c in s] for s in segments]
 
 
 def screen(

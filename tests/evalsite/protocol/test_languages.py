@@ -73,3 +73,7 @@ def test_a_researchers_own_words_stay():
     assert "freiwillig" in languages.translated_consent(CONSENT, "de")
     words = Translations("de", {"next": "Los"})
     assert (words.say("next"), words.say("save")) == ("Los", "Speichern")
+
+
+def test_what_stays_english_in_another_language_is_marked_as_english():
+    assert Translations("fa").say("next") == '<span lang="en" dir="ltr">Next</span>'

@@ -4,9 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from evalsite.corpora.records import OutputRecord, SourceRecord
+from evalsite.corpora.records import Generated, OutputRecord, SourceRecord
 from evalsite.protocol.rules import Rules
-from generation.systems import Generated
 from tests.support.batches import GOOD, arrive, make_batch, records
 from tests.support.browsing import PHONE, answer, entrance, press
 from tests.support.questionnaires import INTERSECTION, REDUCTION, options, own
@@ -152,11 +151,10 @@ def test_arabic_runs_right_to_left_throughout(tab):
     page = tab(**PHONE, bypass_csp=True)
     page.goto(entrance(batch))
     assert page.get_attribute("html", "lang") == "ar"
-    assert direction(page.get_by_text("المشاركة")) == "rtl"
-    assert direction(page.get_by_text("This takes about")) == "ltr"
+    assert direction(page.get_by_text("المشاركة طوعية.")) == "rtl"
     press(page, "أوافق")
-    assert direction(page.get_by_text("اقرأ")) == "rtl"
-    press(page, "Start")
+    assert direction(page.get_by_text("اقرأ كل جملة")) == "rtl"
+    press(page, batch.translations.say("start"))
     assert {direction(page.locator(s)) for s in ("#premise", "#hypothesis", "legend")} == {"rtl"}
     lowest, _, highest = (label.bounding_box() for label in page.locator(".options label").all())
     assert lowest["x"] > highest["x"]

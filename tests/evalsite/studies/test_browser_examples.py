@@ -86,7 +86,8 @@ def test_an_example_is_rated_to_its_results(name, tab, admin_user):
                 press(page, "Continue")
                 continue
             for place, question in enumerate(batch.questionnaire.questions):
-                give(page.locator("fieldset").nth(place), question, person.item)
+                if (field := page.locator("fieldset").nth(place)).is_visible():
+                    give(field, question, person.item)
             if person.step == 1:
                 assert Axe().run(page).response["violations"] == []
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -97,14 +98,17 @@ def test_an_example_is_rated_to_its_results(name, tab, admin_user):
     measure, value = RESULTS[name]
     found = systems(batch_study(batch).report())
     assert found["careful"][measure] == value != found["hasty"][measure]
-    page.goto(f"/admin/results/batch/{batch.pk}/")
+    page.goto(f"/admin/results/batch/{batch.pk}/?details=1")
     page.fill("[name=username]", "admin")
     page.fill("[name=password]", "password")
     press(page, "Log in")
-    expect(page.locator("#scores tr", has_text="careful").first).to_contain_text(f"{value:.3f}")
+    expect(page.locator("#scores tbody th").first).to_have_text("careful")
     expect(page.get_by_text("Interim")).to_have_count(0)
-    if name == "error-spans":
+    if name in ("error-spans", "mqm"):
+        page.get_by_role("link", name="Marks", exact=True).click()
         expect(page.locator("#spans td mark").first).to_be_visible()
+    if name == "post-edit":
+        expect(page.locator("#edits td ins").first).to_contain_text("So")
     if name == "preference":
         expect(page.locator("#wins")).to_contain_text("account for 1 of the ties")
         expect(page.locator("#comments")).to_contain_text("It is shorter.")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import WAYS, accessible, press, rating, use
+from tests.support.servers import wait_until
 
 QUALITY = {"answers": [1, 2, 3]}
 FAULTS = {"kind": "multiple", "answers": ["Facts", "Grammar", "Tone"]}
@@ -77,6 +78,15 @@ def test_an_output_is_corrected_in_its_box_with_its_white_space(tab, way):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert answers() == {"q": f"{output} 1"}
+
+
+def test_the_box_fits_its_text_when_the_window_changes(tab):
+    page, _ = rating(tab, ["word " * 200], q={"kind": "edit"})
+    fits = "(box) => box.scrollHeight <= box.clientHeight && box.clientHeight"
+    box = page.get_by_role("textbox").element_handle()
+    for width, height in ((320, "> 700"), (1280, "< 500")):
+        page.set_viewport_size({"width": width, "height": 800})
+        wait_until(lambda height=height: box.evaluate(f"{fits} {height}"), 20)
 
 
 @pytest.mark.parametrize("way", WAYS)
