@@ -22,6 +22,7 @@ _ID_TITLE = re.compile(r"(?i:(^|[^a-z])(q?id|uu?id|idx|index|key|no|number))$|[a
 TEXT_LENGTH = 15
 # A column holds the sources' texts if this share of its cells are among them.
 SAME_TEXTS = 0.75
+MAX_SYSTEMS = 10_000
 _SKIPPED = -1
 
 
@@ -386,6 +387,8 @@ class Join:
                 raise InputError(_repeated(rows, places, row, self.keys[place]))
             taken[system][place] = bits | had
             self.systems[system] += 1
+            if len(self.systems) > MAX_SYSTEMS:
+                raise InputError(f"{rows.at(row)}: past the limit of {MAX_SYSTEMS:,} systems.")
 
 
 def _repeated(rows: _Rows, places: Sequence[int], row: int, key: str) -> str:

@@ -314,6 +314,8 @@ class LaunchForm(StatementsForm):
         initial["earlier_pilot"] = pilots.filter(wording__name=initial["questionnaire"]).first()
         self.checks_read = ""
         super().__init__(data, files, initial=initial)
+        if not self.is_bound:  # It then only gives the defaults, and is never shown.
+            return
         self._sample = CorpusSample(corpus)
         self._asked = self._chosen_questionnaire()
         self._formats = self._sample.formats(self._asked) if self._asked else {}

@@ -24,19 +24,26 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
-def _cells(columns: Sequence[str], rows: Rows, escape: bool) -> Iterator[Sequence[Any]]:
-    lines = chain([columns], ([row.get(column) for column in columns] for row in rows))
-    if not escape:
+def _cells(columns: Sequence[str], rows: Rows) -> Iterator[Sequence[Any]]:
+    return chain([columns], ([*map(row.get, columns)] for row in rows))
+
+
+def _escaped(lines: list[Sequence[Any]]) -> list[Sequence[Any]]:
+    """Most cells repeat and few need an escape, so each distinct text is looked at once."""
+    texts = {cell for line in lines for cell in line if isinstance(cell, str)}
+    risky = {text: safe for text in texts if (safe := formulas.escape(text)) != text}
+    if not risky:
         return lines
-    return ([formulas.escape(c) if isinstance(c, str) else c for c in line] for line in lines)
+    return [[risky.get(c, c) if isinstance(c, str) else c for c in line] for line in lines]
 
 
 def csv_lines(
     columns: Sequence[str], rows: Rows, *, escape: bool = True, delimiter: str = ","
 ) -> Iterator[str]:
     """CSV in pieces of many rows. None is an empty cell."""
-    lines = _cells(columns, rows, escape)
+    lines = _cells(columns, rows)
     while piece := list(islice(lines, 500)):
+        piece = _escaped(piece) if escape else piece
         written: list[str] = []
         # The csv module quotes a carriage return only if the line terminator has one.
         csv.writer(SimpleNamespace(write=written.append), delimiter=delimiter).writerows(piece)
@@ -76,7 +83,7 @@ def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
         return made
 
     try:
-        for number, line in enumerate(_cells(columns, rows, escape=False), 1):
+        for number, line in enumerate(_cells(columns, rows), 1):
             if number > XLSX_ROWS:
                 raise InputError(f"A sheet holds at most {XLSX_ROWS:,} rows. Ask for CSV.")
             sheet.append([cell(*each, number) for each in zip(line, columns, strict=True)])

@@ -65,10 +65,12 @@ def fitted(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Que
     return settled.for_systems(len({record.system for record in records})).ready()
 
 
-def find_warnings(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Iterator[str]:
-    """What a researcher may not have meant."""
+def find_warnings(
+    questionnaire: Questionnaire, records: Sequence[OutputRecord], document: str = ""
+) -> Iterator[str]:
+    """What a researcher may not have meant. `document` is the column that names documents."""
     some = records[:: len(records) // SAMPLE + 1]
-    yield from _unseen(questionnaire, _columns(records), some)
+    yield from _unseen(questionnaire, [c for c in _columns(records) if c != document], some)
     yield from _idle_headings(questionnaire)
     yield from format_advice(
         questionnaire, (all_cells(r) | {"output": r.generated.text} for r in some)

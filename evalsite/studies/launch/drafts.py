@@ -106,7 +106,7 @@ def draft(design: Design, records: Iterable[OutputRecord]) -> Draft:
     )
     packets = _cut(batch, items)
     warnings = [
-        *column_check.find_warnings(asked, wanted),
+        *column_check.find_warnings(asked, wanted, document),
         *_warnings(design, batch, english=english),
         *(follow_ups.find_warnings(design.follows, wanted) if design.follows else ()),
     ]

@@ -152,6 +152,12 @@ def test_no_repeated_flag_or_unused_name_is_dropped(run):
         run("a.csv --system ant")
 
 
+def test_a_column_of_systems_that_names_each_row_is_refused(run, monkeypatch):
+    monkeypatch.setattr("evalsite.corpora.joining.MAX_SYSTEMS", 2)
+    with pytest.raises(InputError, match="row 4: past the limit of 2 systems"):
+        run("a.csv", a_csv="id,system,output\n1,a,A.\n1,b,B.\n1,c,C.")
+
+
 def test_nested_logs(run):
     log = json.dumps({"n": 0, "doc": {"text": "It rained."}, "replies": [["Rain."]]})
     rows = run(

@@ -24,7 +24,7 @@ def rows(sources=40, systems="abc"):
         {
             "id": n,
             "system": system,
-            "talk": f"talk {n // 4}",
+            "doc": f"talk {n // 4}",
             "prompt": f"Question {n}?",
             "output": f"Answer {n} of {system} has enough different words to be jumbled later.",
         }
@@ -102,8 +102,9 @@ def test_a_sum_of_money_is_nearly_all_spent_and_never_exceeded(db, checks):
 
 
 def test_documents_formats_and_the_prompt_reach_the_batch(db):
-    batch = launch(document="Talk", sample=8, formats={"Output": "markdown"}).batch
-    assert (batch.document, batch.source_count) == ("talk", 8)
+    launched = launch(document="Doc", sample=8, formats={"Output": "markdown"})
+    batch = launched.batch
+    assert (batch.document, batch.source_count, launched.warnings) == ("doc", 8, [])
     assert (batch.questionnaire.shown, batch.questionnaire.format_of("output")) == (
         ("prompt",),
         "markdown",
