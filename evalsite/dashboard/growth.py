@@ -22,7 +22,7 @@ from evalsite.jobs.models import StoredUpload
 from evalsite.jobs.uploads import UploadField, are_large
 from evalsite.protocol.questionnaire import MAX_RATERS
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import growth
+from evalsite.recruiting import batch_setup, growth
 from evalsite.studies import questionnaires
 from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
@@ -161,8 +161,14 @@ def follow_up_of(batch: Batch, corpus: Corpus) -> StudyFile:
 
 
 def _settings(batch: Batch) -> dict[str, Any]:
-    """Without a questionnaire of the admin that has been deleted since."""
-    settings = tomllib.loads(batch.settings)
+    """The demo's batches have no study file, and a questionnaire of the admin can have gone."""
+    paying = {key: getattr(batch.recruitment, key) for key in batch_setup.COPIED}
+    settings = tomllib.loads(batch.settings) or {
+        **{key: getattr(batch, key) for key in ("consent", "items_a_person", "seed")},
+        "rules": batch.quality_rules,
+        "recruitment": paying | {"seconds_an_item": batch.seconds_an_item},
+        "questionnaire": batch.questionnaire.name,
+    }
     named = settings.get("questionnaire")
     if isinstance(named, str) and named not in questionnaires.questionnaire_names():
         del settings["questionnaire"]

@@ -242,10 +242,6 @@ def _earlier(key: str, name: str) -> Batch:
         return find_batch(name)
 
 
-def records_of(study: StudyFile, folder: Path) -> list[OutputRecord]:
-    return outputs_of(study, folder.joinpath)
-
-
 def outputs_of(study: StudyFile, find: Finder) -> list[OutputRecord]:
     if study.corpus:
         with at("corpus"):

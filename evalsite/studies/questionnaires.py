@@ -1,6 +1,5 @@
 """Finding a questionnaire by its name: a built-in one, or one that was written in the admin."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from evalsite.core.errors import InputError
@@ -24,16 +23,6 @@ def find_questionnaire(name: str) -> Questionnaire:
     data = written(name)
     with within(f"The questionnaire {name}"):
         return read_questionnaire(data)
-
-
-def showing(questionnaire: str | dict[str, Any], columns: Sequence[str]) -> str | dict[str, Any]:
-    """A study file's questionnaire, with these columns on its screen if there are any."""
-    if not columns:
-        return questionnaire
-    if isinstance(questionnaire, str):
-        name = questionnaire
-        questionnaire = {"based_on": name} if _is_built_in(name) else written(name)
-    return questionnaire | {"show": list(columns)}
 
 
 def written(name: str) -> dict[str, Any]:

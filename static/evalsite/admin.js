@@ -59,7 +59,7 @@ addEventListener("click", async ({ target }) => {
 addEventListener("change", ({ target }) => {
   if (target.type === "file") {
     const stored = target.closest(".field")?.querySelectorAll(".stored") ?? [];
-    for (const outdated of [...stored, ...target.form.querySelectorAll(".picker, #preview")]) outdated.remove();
+    for (const outdated of [...stored, ...target.form.querySelectorAll(".picker, #preview, #meanings")]) outdated.remove();
   }
   if ("resubmit" in target.dataset) target.form.requestSubmit();
 });

@@ -167,11 +167,21 @@ def test_commands_pause_resume_close_and_invite(run):
         run("close", "Sumaries")
 
 
-def test_the_manuals_notebook_runs_inside_an_event_loop(tmp_path):
-    example = (
-        (ROOT / "docs/reference/study-files.md").read_text().split("```python\n")[1].split("```")[0]
-    )
-    code = f"import asyncio\nasync def cell(): exec({example!r})\nasyncio.run(cell())"
+NOTEBOOK = """
+from evalsite import api
+
+print(api.launch("examples/preference.toml"))
+name = "Summaries side by side"
+print(api.invite(name, ["Ann", "Bo"]))
+api.pause(name)
+api.resume(name)
+api.close(name)
+print(api.results(name).report().table("systems").rows)
+"""
+
+
+def test_a_notebook_runs_a_study_inside_an_event_loop(tmp_path):
+    code = f"import asyncio\nasync def cell(): exec({NOTEBOOK!r})\nasyncio.run(cell())"
     env = {k: v for k, v in os.environ.items() if not k.startswith(("DJANGO_", "DATABASE_"))}
     env |= {"EVALSITE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env, text=True)
