@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from evalsite.core import tables
 from evalsite.core.errors import InputError
@@ -127,7 +127,11 @@ def _without_hidden(
 
 def _answered(table: tables.Table, questionnaire: Questionnaire) -> Iterator[Numbered]:
     names = [question.name for question in questionnaire.questions]
-    questions = {question.name: question for question in (PREMISE, *questionnaire.questions)}
+    views = [PREMISE] if "premise" in table.columns else []
+    questions = {question.name: question for question in (*views, *questionnaire.questions)}
+    pairwise, ranked = questionnaire.pairwise, questionnaire.ranked
+    with_output = {name for name, q in questions.items() if q.marks or q.needs_output}
+    is_excluded = cache(partial(is_true, "excluded"))
     counts = [name for name in COUNT_COLUMNS if name in table.columns]
     needed = [measure.weight for measure in questionnaire.measures if measure.weight]
     keys = key_columns(questionnaire)
@@ -143,7 +147,7 @@ def _answered(table: tables.Table, questionnaire: Questionnaire) -> Iterator[Num
         cell = cells.get(question.name, "")
         if not row["annotator"] and cell == TIE:  # Equal texts tie even where people must choose.
             return TIE
-        output = cells.get("output") if question.marks or question.needs_output else None
+        output = cells.get("output") if question.name in with_output else None
         try:
             return parsed(question.name, cell, output or None)
         except InputError:
@@ -153,22 +157,27 @@ def _answered(table: tables.Table, questionnaire: Questionnaire) -> Iterator[Num
 
     for cells in table.rows:
         try:
-            row: Row = {column: plain_line_ends(cell) for column, cell in cells.items()}
-            row.update((column, identifier(cells.get(column, ""))) for column in keys)
+            row: Row = dict(cells)
+            if "\r" in "".join(cells.values()):
+                row = {column: plain_line_ends(cell) for column, cell in cells.items()}
+            for column in keys:
+                row[column] = identifier(cells.get(column, ""))
             for name, question in questions.items():
                 row[name] = answer(question, row, cells)
-            if not any(row[name] for name in names):
+            if not any(map(row.get, names)):
                 continue
-            row["premise"] = int(row["premise"]) if row["premise"] else None
-            row["excluded"] = is_true("excluded", cells.get("excluded", ""))
-            row.update((name, tables.whole_number(name, cells[name].strip())) for name in counts)
+            row["premise"] = int(row["premise"]) if row.get("premise") else None
+            row["excluded"] = is_excluded(cells.get("excluded", ""))
+            for name in counts:
+                row[name] = tables.whole_number(name, cells[name].strip())
             if "item" in row:
                 row["item"] = given(identifier(row["item"]))
-            if lacking := [name for name in needed if row.get(name) is None]:
-                raise InputError(f"its {lacking[0]} is empty, and a measure is weighted by it.")
-            if questionnaire.pairwise:
+            for name in needed:
+                if row.get(name) is None:
+                    raise InputError(f"its {name} is empty, and a measure is weighted by it.")
+            if pairwise:
                 _check_pair(row, keys, questionnaire)
-            elif questionnaire.ranked:
+            elif ranked:
                 check_keys(row, keys)
                 check_rankings(row, questionnaire)
             else:
@@ -186,7 +195,7 @@ class _Pairs:
 
     def __init__(self) -> None:
         self.seen: set[tuple[object, ...]] = set()
-        self.times: Counter[tuple[object, ...]] = Counter()
+        self.times: dict[tuple[object, ...], int] = {}
 
     def __call__(self, row: Row) -> bool:
         whole = tuple(row.values())
@@ -198,19 +207,23 @@ class _Pairs:
             return False
         self.seen.add(whole)
         pair = frozenset((row["system_a"], row["system_b"]))
-        self.times[key := (row["id"], pair, row["premise"], row.get("item"), row["annotator"])] += 1
-        if self.times[key] > 1:
-            row["repeat"] = self.times[key]
+        key = row["id"], pair, row["premise"], row.get("item"), row["annotator"]
+        self.times[key] = times = self.times.get(key, 0) + 1
+        if times > 1:
+            row["repeat"] = times
         return True
 
 
 def _check_pair(row: Row, keys: Sequence[str], questionnaire: Questionnaire) -> None:
-    tied = all(row[q.name] == TIE for q in questionnaire.questions if q.outputs == 2)
+    preferences = (row[q.name] for q in questionnaire.questions if q.outputs == 2)
+    tied = not row["annotator"] and all(answer == TIE for answer in preferences)
     check_keys(row, keys[:-1] if tied else keys)
 
 
 def check_keys(row: Row, keys: Sequence[str]) -> None:
     """A ranking may leave its last places empty, but it needs two."""
+    if len({"", None, *map(row.get, keys)}) == len(keys) + 2:  # All are given, and differ.
+        return
     systems = [row[name] for name in keys if name in rankings.SYSTEM_COLUMNS]
     while systems[2:] and not systems[-1]:
         systems.pop()
