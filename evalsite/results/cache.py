@@ -63,7 +63,7 @@ def fingerprint(rated: Batch | ImportedRatings) -> bytes:
             list(rated.judgments.values_list("status").annotate(Count("pk"), Sum("pk"))),
             _joined(rated.judgments.exclude(earlier=[]), "pk", "answers", "earlier"),
             _joined(rated.annotators.all(), "pk", "number", "stage", "excluded", "ground"),
-            _joined(rated.annotators.exclude(about=None), "pk", "about"),
+            _joined(rated.annotators.filter(about__isnull=False), "pk", "about"),
             _joined(rated.participants.all(), "pk", "participant_id", "platform_status"),
             _joined(rated.invitations.all(), "pk", "label"),
             _joined(Exclusion.objects.filter(annotator__batch=rated), "pk", "reason"),

@@ -1,12 +1,13 @@
 """Ratings and what is known about them, wherever they come from: a batch, a file or a bundle."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.protocol.question import Question, number
+from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.statistics.judges import Judge, judges_file
 from evalsite.results.statistics.report import NO_JUDGE, Report
@@ -118,5 +119,6 @@ class Study:
 def _has_numbers(question: Question) -> bool:
     """Whether every answer to it is a number."""
     if question.buttons:
-        return not question.several and all(number(b.value) is not None for b in question.buttons)
+        plain = (re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", b.value) for b in question.buttons)
+        return not question.several and all(plain)
     return question.kind == "slider"
