@@ -100,10 +100,14 @@ def move_parts(twin: S, row: S) -> None:
         part._base_manager.filter(**{key: twin}).update(**{key: row})
 
 
-def write(model: type[Model], rows: Iterable[Model]) -> None:
+def write(
+    model: type[Model], rows: Iterable[Model], insert: Callable[[list[Any]], object] | None = None
+) -> None:
+    """`insert` stores one slice, in place of `bulk_create`."""
+
     def store(some: list[Model]) -> None:
         observer.get().advance(len(some))
-        model._base_manager.bulk_create(some)
+        (insert or model._base_manager.bulk_create)(some)
 
     _in_slices(rows, store)
 

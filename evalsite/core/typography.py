@@ -22,7 +22,11 @@ _INVISIBLE = (
     r"|(?<![^\p{Latin}\p{P}\s0-9])\p{Join_Control})"
 )
 _ACCENTED = rf"\p{{L}}(?:{_INVISIBLE}*+\p{{M}})+"
-_PIECE = regex.compile(rf"(?P<gap>(?:{_INVISIBLE}|\p{{Zs}})+)|{_ACCENTED}|[{''.join(_PLAIN)}]")
+# Most of a text stays as it is, and is passed over at once. An accent may follow its last letter.
+_ORDINARY = r"[!-~]+(?: [!-~]+)*(?=[!-~])"
+_PIECE = regex.compile(
+    rf"(?P<ordinary>{_ORDINARY})|(?P<gap>(?:{_INVISIBLE}|\p{{Zs}})+)|{_ACCENTED}|[{''.join(_PLAIN)}]"
+)
 _SPACE, _UNSEEN = regex.compile(r"\p{Zs}"), regex.compile(_INVISIBLE)
 _BLANK = regex.compile(rf"(?:{_INVISIBLE}|[\s\x1c-\x1f])*+")
 _MARK = regex.compile(r"""['"]|--?|\.\.\.""")
@@ -43,6 +47,8 @@ class Plain:
         places: list[int] = []
         at = 0
         for found in _PIECE.finditer(written):
+            if found.lastgroup == "ordinary":
+                continue
             start, end = found.span()
             if found["gap"]:
                 spaced = _SPACE.search(found[0]) and start and end < len(written)

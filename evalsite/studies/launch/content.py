@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalsite.core import bulk
+from evalsite.studies import sql
 from evalsite.studies.models import Batch, FrozenSource, Item, Packet
 
 
@@ -39,7 +40,7 @@ class Content:
         bulk.write(Packet, stored)
         for packet, own in zip(stored, self.packets, strict=True):
             for item in own:
-                item.packet = packet
+                item.packet_id = packet.pk
         for item in self.items:
-            item.batch = batch
-        bulk.write(Item, self.items)
+            item.batch_id, item.source = batch.pk, item.source  # Its source has a key now.
+        bulk.write(Item, self.items, sql.Columns(Item, but={"id"}).insert)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -208,5 +209,6 @@ class ItemMaker:
             )
 
 
+@lru_cache(maxsize=16)  # A sentence is compared with several systems' outputs in a row.
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
