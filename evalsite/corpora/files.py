@@ -229,9 +229,10 @@ class _OutputReader:
         """Each row, with the cells of its lines in the files beside it."""
         tables = [self.table, *self.beside]
         for row, *lines in zip_longest(*(table.rows(keep_blank=self.bare) for table in tables)):
-            if row is not None and None not in lines:
-                cells = {}
-                for names, line in zip(self.beside.values(), lines, strict=True):
+            present = [line for line in lines if line is not None]
+            if row is not None and len(present) == len(lines):
+                cells: dict[str, str] = {}
+                for names, line in zip(self.beside.values(), present, strict=True):
                     cells |= {ours: line[column] for column, ours in names.items()}
                     if "id" in line:
                         row["id"] = line["id"]

@@ -205,7 +205,8 @@ def _within_total_pay(
 ) -> drafts.Draft:
     """Instructions, practice and gold items are paid too, and how much depends on the packets. So
     it tries budgets, each by the cost of the one before, until what is left would pay nobody."""
-    total, recruitment, best = study.total_pay or 0, recruitment_of(study), None
+    total, recruitment = study.total_pay or 0, recruitment_of(study)
+    best: drafts.Draft | None = None
     fits, too_many = 0, most_judgments(study) + 1
     judgments = too_many - 1
     while too_many - fits > max(1, fits // 50):
