@@ -7,6 +7,7 @@ import pytest
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from evalsite.core import bulk
 from evalsite.corpora.models import Corpus
 from evalsite.jobs import runner
 from reduction.models import Collection, Document, RuleSet
@@ -92,6 +93,8 @@ def test_a_name_keeps_its_small_letter_in_the_heading(admin_client):
 def test_deleting_a_collection_spares_its_rule_sets(admin_client, rule_set):
     url = reverse("admin:reduction_collection_delete", args=[rule_set.collection_id])
     admin_client.post(url, {"post": "yes"})
+    assert RuleSet.objects.get().collection is None
+    bulk.collect_garbage(60)
     assert not Document.objects.exists()
     assert admin_client.get(rule_set.get_absolute_url()).status_code == 200
 

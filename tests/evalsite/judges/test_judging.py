@@ -88,7 +88,7 @@ def test_marked_words_are_found_in_the_output():
         given = {marks.name: [{"text": words, "label": "major"}], score.name: 40}
         return answer("error-spans", json.dumps(given))
 
-    assert marks.spans(marking("ferry")[marks.name]) == [(4, 9, "major")]
+    assert marks.spans(marking("ferry")[marks.name]) == [(4, 9, "major", "")]
     assert "not in the output" in str(marking("boat"))
 
 
@@ -123,7 +123,7 @@ def test_scores_are_imported_and_rank_the_systems_before_anybody_has_rated(db, a
     batch = make_batch()
     file = upload("id,system,new_information\ns0,alpha,0.25\ns0,beta,0.75\nother,beta,1", "nli.csv")
     form = reverse("judges:batch_scores", args=[batch.pk])
-    said = admin_client.post(form, {"file": file}, follow=True).text
+    said = admin_client.post(form, {"file": file, "holds": "answers"}, follow=True).text
     assert "Left out: 1 row" in said
     assert "system other and beta" in said
     page, results = batch.judges.get().get_absolute_url(), reverse("results:batch", args=[batch.pk])
@@ -236,5 +236,5 @@ def test_batches_that_are_scored_together_bring_their_judges(db, admin_client):
     judges = {judge.name: len(judge.rows) for judge in pooled_study(batches).judges()}
     assert judges == {"same": 3 * 2 * 2, "m": 2 * 2 * 2, "m (b3)": 3 * 2 * 2}
     page = admin_client.get(reverse("results:together", args=[b.pk for b in batches])).text
-    assert "whether the model m (b3) agrees" in page
+    assert "the model m (b3) agrees" in page
     assert "Import a model" not in page
