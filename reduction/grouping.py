@@ -1,6 +1,5 @@
 """Storing groups of sentences as a corpus, and the job that does so for a collection."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -48,10 +47,12 @@ def store_events(
 
 
 def _row(corpus: Corpus, event: "Event") -> models.Event:
-    unmatched = defaultdict(list)
-    for statement in event.unmatched:
-        unmatched[statement.article].append(statement.text)
-    articles = [asdict(a) | {"unmatched": unmatched[a]} for a in dict.fromkeys(event.articles)]
+    own: dict[Any, dict[str, list[str]]]
+    own = {article: {"similar": [], "unmatched": []} for article in event.articles}
+    for key, statements in (("similar", event.similar), ("unmatched", event.unmatched)):
+        for statement in statements:
+            own[statement.article][key].append(statement.text)
+    articles = [asdict(article) | sentences for article, sentences in own.items()]
     title = next((article.title for article in event.articles if article.title), "")
     return models.Event(corpus=corpus, cluster=event.cluster, title=title, articles=articles)
 

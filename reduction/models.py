@@ -73,7 +73,8 @@ class Pair(Scoped):
 class Event(Scoped):
     """The articles behind those sources of a corpus that have this `cluster`.
 
-    Each of the `articles` has its `outlet`, `name` and `title`, and its `unmatched` sentences.
+    Each of the `articles` has its `outlet`, `name` and `title`, and its sentences that are in no
+    group, as `similar` and `unmatched`.
     """
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="events")

@@ -25,7 +25,7 @@ from evalsite.jobs import form_jobs
 from evalsite.jobs.models import StoredUpload
 from reduction import collection_storage, generators, models, stages
 from reduction.forms import CollectionForm, MaterialForm, RuleSetForm, TrialForm
-from reduction.mining.news import read_material
+from reduction.mining.news import Document, Pair, read_material
 from reduction.rules.ruleset import RuleSet
 
 
@@ -57,7 +57,8 @@ def _submit(request: HttpRequest, form: MaterialForm, title: str, **target: Any)
 def store_material(
     params: dict[str, Any], uploads: list[StoredUpload]
 ) -> tuple[models.Collection, str]:
-    material, feeds = [], params["feeds"]
+    material: list[Document | Pair] = []
+    feeds = params["feeds"]
     for upload, picked in zip(uploads, params["picked"], strict=True):
         how = (params["columns"], params["header_rows"]) if picked else ()
         material.extend(read_material(upload, *how))

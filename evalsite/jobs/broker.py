@@ -23,7 +23,7 @@ class Channel(filesystem.Channel):
     supports_fanout = False
     get_table = virtual.Channel.get_table
 
-    def _put(self, queue: str, payload: Any, **_: Any) -> None:
+    def _put(self, queue: str, payload: Any, **_: Any) -> None:  # type: ignore[override]
         name = f"{time.time_ns()}_{uuid.uuid4()}.{queue}"
         partial = Path(self.data_folder_out, f"{name}.partial")
         try:
@@ -32,7 +32,7 @@ class Channel(filesystem.Channel):
         finally:
             partial.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str) -> Any:  # type: ignore[override]
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
                 content = path.read_bytes()

@@ -94,7 +94,7 @@ class ImportFields(Schema):
     corpus: Text = Field(description="Its name. It is made from the files if it is new.")
     system: Text = Field("", description="For a file with no such column. By default, its name.")
     encoding: Text = Field("", description="By default it is detected.")
-    columns: Json[dict[Text, Text | list[Text]]] | None = Field(  # type: ignore[type-arg]
+    columns: Json[dict[Text, Text | list[Text]]] | None = Field(
         None, description='What the files call our columns, as JSON: {"output": "text"}.'
     )
     paths: list[Text] = Field([], description="Each file's path, to tell apart equal names.")

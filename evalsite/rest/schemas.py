@@ -8,7 +8,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.validation import Fault
 
 State = Literal["open", "paused", "closed"]
-EXAMPLE = {
+EXAMPLE: dict[str, Any] = {
     "name": "example",
     "questionnaire": "direct-assessment",
     "outputs": [{"id": "1", "source": "Es regnet.", "system": "heron", "output": "It rains."}],
@@ -74,23 +74,24 @@ class ResultTable(BaseModel):
 
 class Error(BaseModel):
     detail: str
-    notes: list[str] = Field([], description="Advice for somebody on the command line.")
-    path: list[str] | None = Field(None, description="The study's key that is at fault.")
-    cause: "Error | None" = Field(None, description="The error that this one passes on.")
+    notes: list[str] = Field(default=[], description="Advice for somebody on the command line.")
+    path: list[str] | None = Field(default=None, description="The study's key that is at fault.")
+    cause: "Error | None" = Field(default=None, description="The error that this one passes on.")
 
     @classmethod
     def of(cls, error: InputError) -> Self:
         made = cls(detail=str(error), notes=getattr(error, "__notes__", []))
         if isinstance(error, Fault):
-            inner = error.__cause__ if isinstance(error.__cause__, InputError) else None
-            made.path, made.cause = error.path, inner and cls.of(inner)
+            made.path = error.path
+            if isinstance(error.__cause__, InputError):
+                made.cause = cls.of(error.__cause__)
         return made
 
     def as_exception(self) -> InputError:
         error = InputError(self.detail)
         if self.path:
             error = Fault(self.path, self.detail.removeprefix(f"{'.'.join(self.path)}: "))
-            error.__cause__ = self.cause and self.cause.as_exception()
+            error.__cause__ = self.cause.as_exception() if self.cause else None
         for note in self.notes:
             error.add_note(note)
         return error

@@ -38,11 +38,13 @@ class Statement:
 
 @dataclass(frozen=True)
 class Event:
-    """`unmatched` holds the sentences for which no other outlet has a match or a copy."""
+    """Of the sentences that are in no group, another outlet has a copy of the `similar` ones, or
+    something related. It has nothing like the `unmatched` ones."""
 
     cluster: str
     articles: list[Article]
     groups: list[list[Statement]]
+    similar: list[Statement]
     unmatched: list[Statement]
 
     @property
@@ -111,17 +113,16 @@ def _event(name: str, texts: Sequence[tuple[Article, str]], recurring: Set[int])
             copies.add((a, b))
         elif (score := matching.score(terms[a], terms[b], cosine)) >= matching.RELATED:
             scores[a, b] = score
-    matches = (pair for pair, score in scores.items() if score >= matching.MATCH)
-    matched = {at for pair in (*matches, *copies) for at in pair}
+    related = {at for pair in (*scores, *copies) for at in pair}
     reprints = _reprints(copies, owners)
     scores = {(a, b): v for (a, b), v in scores.items() if (owners[a], owners[b]) not in reprints}
     groups = _groups(scores)
-    matched.update(*groups)
     return Event(
         name,
         [article for article, _ in texts],
         [[statements[at] for at in group] for group in groups],
-        [each for at, each in enumerate(statements) if at not in matched],
+        [statements[at] for at in sorted(related.difference(*groups))],
+        [each for at, each in enumerate(statements) if at not in related],
     )
 
 

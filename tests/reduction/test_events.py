@@ -80,6 +80,8 @@ def test_an_events_page_shows_who_says_what(written, admin_client):
     assert "Both say &lt;b&gt;A ferry carrying" in table
     assert "<mark>In thick fog</mark>, a ferry with 214" in table
     assert "built in 1998" in rest and "built in 1998" not in table
+    assert "crack in the hull" in rest
+    assert "crack in the hull" not in re.sub("(?s)<details>.*?</details>", "", rest)
     assert "214 passengers" not in rest and "library" not in table + rest
 
 

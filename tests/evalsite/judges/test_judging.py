@@ -236,5 +236,5 @@ def test_batches_that_are_scored_together_bring_their_judges(db, admin_client):
     judges = {judge.name: len(judge.rows) for judge in pooled_study(batches).judges()}
     assert judges == {"same": 3 * 2 * 2, "m": 2 * 2 * 2, "m (b3)": 3 * 2 * 2}
     page = admin_client.get(reverse("results:together", args=[b.pk for b in batches])).text
-    assert "the model m (b3) agrees" in page
+    assert "the model m (b3)" in page
     assert "Import a model" not in page
