@@ -2,7 +2,7 @@
 
     python -m benchmarks.operations.reports
 
-docs/methods/benchmarks/operations.md has the method.
+docs/methods/benchmarks/reports.md has the method.
 """
 
 import argparse
