@@ -19,6 +19,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from importlib import import_module
 from itertools import combinations
 from pathlib import Path
 
@@ -116,9 +117,7 @@ def preferences(path, systems, sources):
 
 def load_pages():
     """In the measured process. A small batch's page first brings in the libraries."""
-    import django
-
-    django.setup()
+    import_module("evalsite.wsgi")  # It sets Django up as in a web process.
     from django.contrib.auth.models import User
     from django.test import Client
 
