@@ -42,8 +42,8 @@ class _Joined(Aggregate):
     template = "%(function)s(%(expressions)s, ' ')"
     output_field = TextField()
 
-    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        return self.as_sql(compiler, connection, function="GROUP_CONCAT")
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **extra)
 
 
 def fingerprint(rated: Batch | ImportedRatings) -> bytes:

@@ -2,13 +2,14 @@
 their questionnaires are in the first format."""
 
 import json
+from typing import Any
 
 from django.db import migrations
 
 from evalsite.protocol.first_format import upgraded
 
 
-def complete_plans(apps, schema_editor):
+def complete_plans(apps: Any, schema_editor: Any) -> None:
     imports = apps.get_model("results", "ImportedRatings")._base_manager
     for pk, text in list(imports.values_list("pk", "scoring")):
         scoring = json.loads(text)

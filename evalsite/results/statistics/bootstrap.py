@@ -159,13 +159,16 @@ class Design:
         raw, shrink = float(sums.by_annotator @ sums.by_annotator), 0.0
         if annotators > 1 + NEGLIGIBLE and raw > NEGLIGIBLE**2:
             # Annotators who did not differ would show their cells' noise, less what centring took.
-            by_chance = sums.by_cell @ sums.by_cell - sums.by_cluster @ sums.by_cluster / annotators
+            cells, clusters = (float(each @ each) for each in (sums.by_cell, sums.by_cluster))
+            by_chance = cells - clusters / annotators
             shrink = np.sqrt(max(raw - by_chance, 0) / raw * annotators / (annotators - 1))
 
         # Centring hides some of the variance: 1 / n of it if the clusters are of one size.
         effective, seen = float(len(sizes)), 1 - 1 / len(sizes)
         if self._in_documents:
-            squares, cubes = (float(((sizes / sizes.sum()) ** power).sum()) for power in (2, 3))
+            shares = sizes / sizes.sum()
+            squares = float(shares @ shares)
+            cubes = float(shares**2 @ shares)
             effective, seen = max(1 / squares, 2), 1 - 2 * cubes / squares + squares
         return Spread(
             by_source=(sums.by_cluster + sums.unasked) / np.sqrt(seen),

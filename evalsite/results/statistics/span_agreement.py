@@ -38,7 +38,7 @@ class MarkedCharacters:
         people, width = step.cumsum(), np.diff(place, append=0)
 
         def by_item(values: Ints) -> Floats:
-            return np.bincount(item, values * width, votes.items) * (raters > 1)
+            return np.bincount(item, values * width, votes.items).astype(float) * (raters > 1)
 
         self.marked = by_item(people)
         self.matched = divide(by_item(people * (people - 1)), raters - 1)

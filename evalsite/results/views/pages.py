@@ -161,4 +161,4 @@ def _written(report: Report, file: str, by: str, measure: str, width: str) -> tu
         return figure(report, name, suffix, by=by, measure=measure, width=inches), FIGURES[suffix]
     table = (report.by(by) if by else report).table(name)
     response = download(name, table.columns, table.rows, suffix)
-    return response.getvalue(), response["Content-Type"]  # type: ignore[attr-defined]
+    return response.getvalue(), response["Content-Type"]
