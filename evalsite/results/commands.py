@@ -80,7 +80,7 @@ class TableCommand(Command):
         else:
             table = (report.by(by) if by else report).table(name)
             write_table(table.columns, table.rows, out)
-        for line in _remarks(report, name, by):
+        for line in dict.fromkeys(_remarks(report, name, by)):
             self.say(line)
         if study.matches_stored and study.scoring == planned and not by:
             if not study.matches_stored(name, report):
@@ -116,11 +116,10 @@ def _remarks(report: Report, table: str, by: str) -> Iterator[str]:
         yield report.summary
         if by and report.by(by).reports:
             yield report.by(by).summary
+    yield from namesakes(report.ratings.systems)
     yield from report.caveat_sentences
     if table == "systems":
         yield from report.notes()
-    else:
-        yield from namesakes(report.ratings.systems)
 
 
 def _save(out: Path, content: bytes) -> None:

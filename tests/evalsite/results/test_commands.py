@@ -9,6 +9,7 @@ from django.core.management import call_command
 
 from evalsite.core.errors import InputError
 from evalsite.corpora.records import OutputRecord, SourceRecord
+from evalsite.results.batches import batch_study
 from evalsite.results.power_analysis import detectable_difference, tells_variance
 from evalsite.results.simulate import fill
 from evalsite.results.statistics.report import TABLES
@@ -154,6 +155,18 @@ def test_a_reduction_batch_gives_the_papers_table(db, run, tmp_path):
     [row] = run("score", tmp_path / "j.csv", "--questionnaire", "reduction")
     assert list(row.values())[:5] == ["rules", "1.5", "0.5", "2.0", "2.5"]
     assert [row] == run("export", "study")
+
+
+def test_export_prints_the_pages_sentence_and_writes_a_png_as_a_picture(
+    batch, run, capsys, tmp_path
+):
+    call_command("export", "study", "--out", str(tmp_path / "fig.png"), "--measure", "fluency")
+    assert capsys.readouterr().err.splitlines()[0] == batch_study(batch).report().summary
+    assert (tmp_path / "fig.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(InputError, match="give --rank-by"):
+        run("export", "study", "--measure", "fluency")
+    [row, *_] = run("export", "study", "--rank-by", "fluency")
+    assert "measure fluency instead of validity" in row["caveats"]
 
 
 def test_an_unknown_batch_is_answered_with_the_known_ones(db, run):
