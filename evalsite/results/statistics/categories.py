@@ -53,6 +53,8 @@ class Categories:
             return Table.of(columns, (row for table in tables.values() for row in table.rows))
         own = f"source_{self.column}" if self.column in columns else self.column
         rows = (row | {own: value} for value, table in tables.items() for row in table.rows)
+        if name == "annotators":  # Only those who rated in the category.
+            rows = (row for row in rows if row["judgments"])
         return Table.of([own, *columns], rows)
 
     def __repr__(self) -> str:

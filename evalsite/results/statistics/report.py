@@ -84,6 +84,7 @@ class Report:
         self.scores = scores_of(self.ratings, self.scoring)
         self.by_system = SystemTables(self.scores, self.scoring)
         self._categories: dict[str, Categories] = {}
+        self._whole: Report | None = None  # Of which this is a category.
 
     @classmethod
     def of(
@@ -150,6 +151,8 @@ class Report:
             )
             for value, sources in sources_by_value(self.item_rows, column, ratings).items()
         }
+        for report in reports.values():
+            report._whole = self
         return Categories(column, reports, [*self.caveat_sentences, WITHIN_CATEGORIES])
 
     @cached_property
@@ -168,6 +171,8 @@ class Report:
     @cached_property
     def texts(self) -> Mapping[tuple[str, ...], Row]:
         """The `item_rows`, by their `item_key`."""
+        if self._whole:
+            return self._whole.texts
         columns = item_columns(self.scoring.questionnaire)
         return {item_key(row, columns): row for row in self.item_rows}
 

@@ -39,6 +39,17 @@ def test_a_category_scores_as_a_study_of_its_own_sources_would():
         assert rows[1][column] == alone[column]
 
 
+def test_a_category_has_only_its_own_annotators_and_items():
+    split = (
+        study([line.replace(",p", ",w", 1) for line in LINES[:16]] + LINES[16:])
+        .report()
+        .by("topic")
+    )
+    people = [(row["Topic"], row["annotator"]) for row in split.table("annotators").rows]
+    assert people == [("code", "w0"), ("code", "w1"), ("prose", "p0"), ("prose", "p1")]
+    assert [row["Topic"] for row in split.table("items").rows] == ["code"] * 16 + ["prose"] * 16
+
+
 def test_z_scores_are_standardized_over_all_categories():
     whole = study().report()
     code, _, prose, _ = whole.by("topic").table("systems").rows

@@ -99,12 +99,12 @@ def test_a_batch_keeps_its_method_for_intervals_and_can_try_the_other(batch, run
     assert "intervals smoothed instead of percentile" in tried["caveats"]
 
 
-def test_a_new_batch_has_smoothed_intervals_even_as_a_copy_of_an_earlier_one(db):
+def test_a_new_batch_has_smoothed_intervals_and_a_copy_keeps_its_originals_plan(db):
     batch = make_batch()
     assert batch.plan["intervals"] == "smoothed"
     batch.plan["intervals"] = "percentile"
     batch.save()
-    assert draft_copy(batch, name="again", pilot=False).batch.plan["intervals"] == "smoothed"
+    assert draft_copy(batch, name="again", pilot=False).batch.plan["intervals"] == "percentile"
 
 
 def test_a_manifest_has_one_number_of_raters(batch, run, tmp_path):
