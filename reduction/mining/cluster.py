@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reduction.mining.cleaning import fingerprint
-from reduction.mining.news import Document
+from reduction.mining.news import Document, name_key
 
 # Comparing sentences takes time in the square of a cluster's size.
 MAX_CLUSTER = 100
@@ -22,7 +22,7 @@ def cluster(documents: Sequence[Document]) -> list[list[int]]:
     given = defaultdict(list)
     for position, document in enumerate(documents):
         if first.setdefault(fingerprint(document.text), position) == position:
-            given[document.cluster].append(position)
+            given[name_key(document.cluster)].append(position)
     clusters = []
     for name, members in given.items():
         if name and len(members) <= MAX_CLUSTER:

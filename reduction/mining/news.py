@@ -1,6 +1,7 @@
 """What rules are learned from: news documents, and sentences with references."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -47,9 +48,14 @@ class Pair:
     kind: str = "paraphrase"  # Or "title", or "reference".
 
 
+def name_key(name: str) -> str:
+    """The same for names that differ in case, spacing, Unicode form or a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
 def outlet_key(outlet: str) -> str:
     """The same for two spellings of one outlet, such as www.example.org and example.org."""
-    return outlet.casefold().removeprefix("www.")
+    return name_key(outlet).removeprefix("www.")
 
 
 def read_material(

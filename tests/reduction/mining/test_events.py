@@ -42,6 +42,15 @@ def test_an_outlet_is_its_column_or_else_its_host_or_else_its_number():
     assert [source.extra[f"article{n}"] for n in (1, 2, 3)] == [*urls[:2], "3"]
 
 
+@pytest.mark.parametrize(
+    "spelling", ["CAFÉ FIRE", "café  fire.", "cafe\u0301 fire", "\uff43afé fire"]
+)
+def test_another_spelling_of_a_name_is_the_same_event_or_outlet(spelling):
+    [source] = groups(*FIRE[:2], cluster=["café fire", spelling])
+    assert source.extra["cluster"] == "café fire"
+    assert not groups(*FIRE[:2], outlet=["café fire", spelling])
+
+
 def test_one_outlet_makes_no_group_with_itself():
     assert not groups(*FIRE[:2], url=["https://www.a.example/1", "https://a.example/2"])
 
