@@ -33,7 +33,7 @@ class BatchJudgments(JudgmentRows):
         found = list(
             rated.values_list("item_id", "annotator_id", "status", records.as_text("answers"))
         )
-        item_ids, people, statuses, answers = zip(*found, strict=True) if found else repeat((), 4)
+        item_ids, person_ids, states, answers = zip(*found, strict=True) if found else repeat((), 4)
         judged, item = distinct(item_ids)
         texts_now = reads_outputs(batch.questionnaire)
         rows_of = self._rows_with_texts() if texts_now else self._bare_rows()
@@ -48,7 +48,7 @@ class BatchJudgments(JudgmentRows):
             return np.array(values, object)[code[judgment]].tolist()
 
         numbers = dict(batch.annotators.values_list("pk", "number"))
-        (people, person), (statuses, status) = distinct(people), distinct(statuses)
+        (people, person), (statuses, status) = distinct(person_ids), distinct(states)
         texts, answer = distinct(answers)
         given = list(map(json.loads, texts))
         cells = {
@@ -79,8 +79,10 @@ class BatchJudgments(JudgmentRows):
             pk: maker.own_columns(extra) | {"id": key, "premise_count": views.get(key)}
             for pk, key, extra in self.batch.sources.values_list("pk", "key", "extra")
         }
-        fields = "pk", "source_id", "view", "number", *map(records.as_text, ("systems", "rivals"))
-        stored = records.real_items(self.batch).values_list(*fields)
+        lineups = map(records.as_text, ("systems", "rivals"))
+        stored = records.real_items(self.batch).values_list(
+            "pk", "source_id", "view", "number", *lineups
+        )
         return {
             pk: [
                 {**sources[source], **lineup, "premise": view, "item": number}

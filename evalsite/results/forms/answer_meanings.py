@@ -94,12 +94,12 @@ class Meanings:
             )
         found = {}
         for answer, count in counts.items():
-            name, label = self._name(title, heading, answer), {"aria-label": f"{title}: {answer}"}
+            name, attrs = self._name(title, heading, answer), {"aria-label": f"{title}: {answer}"}
             found[answer] = str(self.data.get(name, evident(answer))).strip()
-            field: forms.Field = forms.CharField(widget=forms.TextInput(label | {"size": "6"}))
+            field: forms.Field = forms.CharField(widget=forms.TextInput(attrs | {"size": "6"}))
             if offered:
                 choices = [("", "Choose"), *offered.items()]
-                field = forms.ChoiceField(choices=choices, widget=forms.Select(label))
+                field = forms.ChoiceField(choices=choices, widget=forms.Select(attrs))
                 found[answer] = found[answer] if found[answer] in offered else ""
             self.settled = self.settled and name in self.data and bool(found[answer])
             bound = self._add(name, field, found[answer])

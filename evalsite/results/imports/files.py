@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from evalsite.core import tables
 from evalsite.core.errors import InputError
@@ -39,7 +40,7 @@ def read_study(
     columns to carry along. `document` is the column that groups sources into documents. With
     `same_annotators`, a name means one person in all the files.
     """
-    sources = source if isinstance(source, list | tuple) else [source]
+    sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     if isinstance(questionnaire, str):
         questionnaire = builtin(questionnaire)
     if spans and not mapping:
@@ -48,7 +49,7 @@ def read_study(
         raise InputError("A file of spans goes with one file of ratings.")
     if columns and mapping:
         raise InputError("A mapping names the columns itself, so give only one of the two.")
-    if mapping and not isinstance(mapping, FileMapping):
+    if mapping is not None and not isinstance(mapping, FileMapping):
         mapping = read_mapping(mapping, questionnaire)
     keep = [*keep, document] if document else keep
     mapped = replace(mapping, keep=[*mapping.keep, *keep]) if mapping else None

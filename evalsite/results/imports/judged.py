@@ -58,7 +58,7 @@ def _metric_study(name: str, metric: Judge, scoring: Scoring) -> Study:
     if not column_key(title) or column_key(title) in map(column_key, RESERVED):
         title = "metric"
     low, high = min(scores), max(scores)
-    slider = Slider(name=title, range=(low, high if low < high else low + 1))
+    slider = _slider(title, "", low, high)
     questionnaire = Questionnaire.read(
         {"name": "metric", "questions": [slider], "measures": slider.measures()[:1]}
     )
@@ -106,8 +106,12 @@ def _as_answered(question: Question, judges: Sequence[Judge]) -> Question:
     scores = [s for j in judges for row in j.rows if (s := j.score(row, question)) is not None]
     bounded = on_scale and isfinite(question.bounds[1])
     low, high = question.bounds if bounded else (min(scores), max(scores))
-    return Slider(
-        name=question.name, text=question.text, range=(low, high if low < high else low + 1)
+    return _slider(question.name, question.text, low, high)
+
+
+def _slider(name: str, text: str, low: float, high: float) -> Slider:
+    return Slider.read(
+        {"name": name, "text": text, "range": (low, high if low < high else low + 1)}
     )
 
 

@@ -47,9 +47,9 @@ def matches(stored: bytes, name: str, report: Report, version: int) -> bool:
     for cells in found:
         candidates = unmatched[tuple(cells[key] for key in keys)]
         same = (r for r in candidates if all(_same(c, cells[c], r.get(c)) for c in columns))
-        if (row := next(same, None)) is None:
+        if (match := next(same, None)) is None:
             return False
-        candidates.remove(row)
+        candidates.remove(match)
     return len(found) == len(rows)
 
 

@@ -86,7 +86,7 @@ class Outputs:
 
     def _find(self, row: Row) -> Iterator[tuple[int, tuple[int, ...]]]:
         """The outputs that a judge's row is about, each with its systems' places in that row."""
-        sides = [row.get(column) for column in self.questionnaire.system_columns]
+        sides = [row.get(column) or "" for column in self.questionnaire.system_columns]
         own = str(row.get("premise") or ""), str(row.get("item") or "") if self._by_item else ""
         for places in permutations(range(len(sides)), min(len(sides), 2)):
             name = (row["id"], *(sides[place] for place in places))
