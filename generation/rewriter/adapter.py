@@ -1,8 +1,8 @@
 """What Evalsite has learned on top of the pretrained models, in three parts.
 
-The writer and the tagger are low-rank changes to the base's weights (Hu et al. 2021, "LoRA"). The
-writer changes the whole model. The tagger changes the encoder alone, and adds a head that gives
-each token its probability of being kept. The checker is a head for the entailment model.
+Each is a low-rank change to a model's weights (Hu et al. 2021, "LoRA"). The writer changes the
+whole of T5. The tagger changes its encoder alone, and adds a head that gives each token its
+probability of being kept. The checker changes the upper layers of RoBERTa.
 """
 
 from pathlib import Path
@@ -18,6 +18,8 @@ WRITER, TAGGER, CHECKER = "writer", "tagger", "checker"
 SHIPPED = Path(__file__).parent / "weights"
 # The change to the base's matrix NAME.weight is NAME.up times NAME.down, scaled by this.
 SCALE = 2
+# RoBERTa's own log odds are about twice as large as its accuracy on news warrants.
+CHECKER_TEMPERATURE = 2
 
 Weights = dict[str, np.ndarray]
 
@@ -31,7 +33,7 @@ def file_in(folder: Path, part: str) -> Path:
 def current(part: str) -> Path:
     """The part in the researcher's own folder if it is there, and else the shipped one."""
     own = config.adapter_folder()
-    if own and not any(file_in(own, name).is_file() for name in (WRITER, TAGGER)):
+    if own and not any(file_in(own, name).is_file() for name in (WRITER, TAGGER, CHECKER)):
         raise InputError(f"EVALSITE_ADAPTER names “{own}”, where train_rewriter wrote nothing.")
     return file_in(own if own and file_in(own, part).is_file() else SHIPPED, part)
 

@@ -28,11 +28,13 @@ class Verdict:
     """`reason` says why a text failed, and is empty if it passed.
 
     `confidence` is the lowest probability that a sentence entails the text, as far as the check
-    went. It is None where a rule rejected the text before the model saw it.
+    went. It is None where a rule rejected the text before the model saw it. `doubted_by` is the
+    number of the sentence at which the model's check failed.
     """
 
     confidence: float | None
     reason: str = ""
+    doubted_by: int | None = None
 
     @property
     def passed(self) -> bool:
@@ -50,7 +52,7 @@ def check_all(claims: Sequence[Claim]) -> list[Verdict]:
     def check_share(share: Sequence[Claim]) -> list[Verdict]:
         reasons = [_unreadable(*claim) or rule_against(*claim) for claim in share]
         left = [claim for claim, reason in zip(share, reasons, strict=True) if not reason]
-        verdicts = iter(model_verdicts(left, entails, MIN_CONFIDENCE))
+        verdicts = iter(model_verdicts(left, entails))
         return [Verdict(None, reason) if reason else next(verdicts) for reason in reasons]
 
     tidy = [(normalized(text), list(map(normalized, inputs))) for text, inputs in claims]
@@ -72,24 +74,24 @@ def rule_against(text: str, sentences: Sequence[str]) -> str | None:
         return veto(text, sentences)
 
 
-def model_verdicts(claims: Sequence[Claim], entails: Entails, threshold: float) -> list[Verdict]:
+def model_verdicts(claims: Sequence[Claim], entails: Entails) -> list[Verdict]:
     """Ask the model about one sentence of each claim at a time, and stop at a failure."""
     verdicts = [Verdict(1.0)] * len(claims)
-    waiting = {at: numbers for at, claim in enumerate(claims) if (numbers := _check_order(*claim))}
+    waiting = {at: numbers for at, claim in enumerate(claims) if (numbers := check_order(*claim))}
     while waiting:
         turn = [(at, numbers.pop(0)) for at, numbers in waiting.items()]
         chances = entails([(claims[at][1][number - 1], claims[at][0]) for at, number in turn])
         for (at, number), chance in zip(turn, chances, strict=True):
-            if chance < threshold:
+            if chance < MIN_CONFIDENCE:
                 reason = f"The checker doubts that sentence {number} entails this."
-                verdicts[at] = Verdict(chance, reason)
+                verdicts[at] = Verdict(chance, reason, number)
             else:
                 verdicts[at] = Verdict(min(chance, verdicts[at].confidence or 0))
         waiting = {at: left for at, left in waiting.items() if left and verdicts[at].passed}
     return verdicts
 
 
-def _check_order(text: str, sentences: Sequence[str]) -> list[int]:
+def check_order(text: str, sentences: Sequence[str]) -> list[int]:
     """The numbers of the sentences. The one that shares least with the text fails soonest."""
     words = stems(text)
     numbers = {sentence: number for number, sentence in enumerate(sentences, 1) if sentence != text}

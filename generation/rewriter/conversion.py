@@ -3,66 +3,50 @@
 import hashlib
 import json
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 
 from evalsite.core.errors import InputError
 from generation.language import config
 from generation.language.cache import publish, staging
 from generation.language.preparation import preparing
 from generation.rewriter import adapter
-from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, WEIGHTS, Pretrained
+from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, Pretrained
 
-Read = Callable[[str], np.ndarray]  # From a tensor's name to its values.
+Read = Callable[[str], np.ndarray]  # From a layer's name to its adapted weights.
 Build = Callable[[dict[str, Any], Read], Any]  # From config.json and the tensors to a model spec.
 
 
 def converted(part: str) -> Path:
     """The folder of that part's model, made on first use. Each adapter gets its own."""
-    if part == adapter.CHECKER:
-        return _cached(part, ROBERTA.revision, ROBERTA, _checker)
+    model, build = {
+        adapter.WRITER: (BASE, _writer),
+        adapter.TAGGER: (BASE, _tagger),
+        adapter.CHECKER: (ROBERTA, _checker),
+    }[part]
     path = adapter.current(part)
-    build_t5 = _writer if part == adapter.WRITER else _tagger
-
-    def build(shape: dict[str, Any], read: Read) -> Any:
-        changes = adapter.load(path)
-        spec = build_t5(
-            shape, lambda name: _halved(adapter.adapted(name, read(f"{name}.weight"), changes))
-        )
-        spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
-        return spec
-
-    return _cached(part, hashlib.sha256(path.read_bytes()).hexdigest(), BASE, build)
-
-
-def _read_tensor(model: Pretrained, name: str) -> np.ndarray:
-    # The file is opened for each tensor, so that its pages do not all stay in memory.
-    with safe_open(model.folder() / WEIGHTS, "np") as file:
-        return file.get_tensor(name)
-
-
-def _cached(part: str, version: str, model: Pretrained, build: Build) -> Path:
-    place = config.cache_folder() / f"{part}-{version[:16]}"
+    place = config.cache_folder() / f"{part}-{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
     if not place.is_dir():
         model.folder()  # Any download comes first, with its own progress bar.
         with staging(part) as work:
             if not place.is_dir():
                 with preparing(f"Preparing the rewriter's {part} (once)", None):
                     (work / part).mkdir()
-                    _convert(model, build, work / part)
+                    _convert(model, adapter.load(path), build, work / part)
                 publish(work / part, place)
     return place
 
 
-def _convert(model: Pretrained, build: Build, target: Path) -> None:
+def _convert(model: Pretrained, changes: adapter.Weights, build: Build, target: Path) -> None:
+    def read(layer: str) -> np.ndarray:
+        return _halved(adapter.adapted(layer, model.tensor(f"{layer}.weight"), changes))
+
     source = model.folder()
     try:
-        shape = json.loads((source / CONFIG).read_text(encoding="utf-8"))
-        spec = build(shape, partial(_read_tensor, model))
+        spec = build(json.loads((source / CONFIG).read_text(encoding="utf-8")), read)
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{source} does not hold {model.name}, or is damaged: {error}") from error
     spec.validate()
@@ -79,11 +63,11 @@ def _checker(shape: dict[str, Any], read: Read) -> Any:
     from ctranslate2 import specs
 
     def fill_linear(spec: Any, *names: str) -> None:
-        spec.weight = np.concatenate([_halved(read(f"{name}.weight")) for name in names])
-        spec.bias = np.concatenate([read(f"{name}.bias") for name in names])
+        spec.weight = np.concatenate([read(name) for name in names])
+        spec.bias = np.concatenate([ROBERTA.tensor(f"{name}.bias") for name in names])
 
     def fill_norm(spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = read(f"{name}.weight"), read(f"{name}.bias")
+        spec.gamma, spec.beta = read(name), ROBERTA.tensor(f"{name}.bias")
 
     encoder = specs.TransformerEncoderSpec(
         shape["num_hidden_layers"],
@@ -94,7 +78,7 @@ def _checker(shape: dict[str, Any], read: Read) -> Any:
     )
     encoder.scale_embeddings = False
     words, positions, types = (
-        read(f"roberta.embeddings.{kind}_embeddings.weight")
+        ROBERTA.tensor(f"roberta.embeddings.{kind}_embeddings.weight")
         for kind in ("word", "position", "token_type")
     )
     encoder.embeddings[0].weight = _halved(words)
@@ -129,6 +113,7 @@ def _writer(shape: dict[str, Any], read: Read) -> Any:
     spec.register_source_vocabulary(_vocabulary(BASE, shape))
     spec.register_target_vocabulary(_vocabulary(BASE, shape))
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
+    spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
     return spec
 
 
@@ -140,6 +125,7 @@ def _tagger(shape: dict[str, Any], read: Read) -> Any:
     _fill(encoder, "encoder", shape, read)
     spec = specs.TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary(_vocabulary(BASE, shape))
+    spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
     return spec
 
 

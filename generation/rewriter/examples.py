@@ -1,4 +1,4 @@
-"""What the adapter learns from, read from files of labelled intersections and reductions."""
+"""What the adapter learns from, read from labelled intersections, claims and reductions."""
 
 import re
 from dataclasses import dataclass
@@ -29,6 +29,13 @@ class LabelledGroup:
 
 
 @dataclass(frozen=True)
+class LabelledClaim:
+    premise: str
+    hypothesis: str
+    entailed: bool
+
+
+@dataclass(frozen=True)
 class Example:
     prompt: str
     answer: str
@@ -53,6 +60,40 @@ def _group(table: Table, row: Row) -> LabelledGroup:
     filled = [*_SENTENCES[:2], *filter(row.get, _SENTENCES[2:])]
     intersection = _text(table, row, "intersection") if row["intersection"] else ""
     return LabelledGroup(tuple(_text(table, row, column) for column in filled), intersection)
+
+
+def read_near_misses(path: Path, columns: Columns | None = None) -> list[LabelledClaim]:
+    """From a file of groups: each near miss, and the true intersection beside it."""
+    optional = (*_SENTENCES[2:], "near_miss", "unsupported_by")
+    table = read_table(
+        path, required=(*_SENTENCES[:2], "intersection"), optional=optional, columns=columns
+    )
+    claims = []
+    for row in table.rows:
+        if not row.get("near_miss"):
+            continue
+        named = [f"sentence{digit}" for digit in row.get("unsupported_by", "")]
+        if not named or not all(map(row.get, named)):
+            raise table.error(
+                row,
+                "unsupported_by must number the sentences that lack the near miss, as in 2 or 12.",
+            )
+        for premise in (_text(table, row, column) for column in named):
+            claims.append(LabelledClaim(premise, _text(table, row, "near_miss"), entailed=False))
+            if intersection := _group(table, row).intersection:
+                claims.append(LabelledClaim(premise, intersection, entailed=True))
+    return claims
+
+
+def read_claims(path: Path, columns: Columns | None = None) -> list[LabelledClaim]:
+    table = read_table(path, required=("premise", "hypothesis", "entailed"), columns=columns)
+    claims = []
+    for row in table.rows:
+        if (answer := row["entailed"].lower()) not in ("yes", "no"):
+            raise table.error(row, f"entailed must be yes or no, not “{row['entailed']}”.")
+        texts = _text(table, row, "premise"), _text(table, row, "hypothesis")
+        claims.append(LabelledClaim(*texts, entailed=answer == "yes"))
+    return claims
 
 
 def read_shortenings(path: Path, columns: Columns | None = None) -> list[Shortening]:

@@ -13,7 +13,7 @@ from scipy.special import expit
 from generation.rewriter import adapter
 from generation.rewriter.conversion import converted
 from generation.rewriter.parallel import cores
-from generation.rewriter.pretrained import BASE, ROBERTA
+from generation.rewriter.pretrained import BASE, ROBERTA, ROBERTA_MAX_TOKENS
 
 # Larger batches are no faster on a processor, and need more memory.
 ENCODER_BATCH_TOKENS, WRITER_BATCH_TOKENS = 1024, 4096
@@ -49,58 +49,50 @@ class Writer:
         decode = BASE.tokenizer.decoder.decode
         return [list(zip(map(decode, r.hypotheses), r.scores, strict=True)) for r in results]
 
-    def score(self, prompts: Sequence[str], answers: Sequence[str]) -> list[float]:
-        """The log probability of each answer to its prompt."""
-        results = self._model.score_batch(
-            _tokens(prompts),
-            [tokens[:-1] for tokens in _tokens(answers)],  # CTranslate2 adds the end mark itself.
-            max_batch_size=ENCODER_BATCH_TOKENS,
-            batch_type="tokens",
-            max_input_length=0,
-        )
-        return [sum(result.log_probs) for result in results]
-
 
 class Tagger:
     def __init__(self) -> None:
         self._model = _load_encoder(converted(adapter.TAGGER), intra_threads=cores())
-        self._head = _load_head(adapter.TAGGER)
+        weights = adapter.load(adapter.current(adapter.TAGGER))
+        self._weight, self._bias = weights["head.weight"][0], weights["head.bias"][0]
 
     def chances(self, texts: Sequence[str]) -> list[np.ndarray]:
         """For each character of each text, the probability that a shorter version keeps it."""
         encodings = [BASE.tokenizer.encode(text) for text in texts]
         found = [np.zeros(len(text)) for text in texts]
         for at, states in _encode(self._model, [encoding.ids for encoding in encodings]):
-            by_token = self._head(states)
+            by_token = expit(states @ self._weight + self._bias)
             for (start, end), chance in zip(encodings[at].offsets, by_token, strict=False):
                 found[at][start:end] = chance
         return found
 
 
 class EntailmentModel:
-    """RoBERTa's encoder, with a logistic regression of our own on its first token's state."""
-
-    MAX_TOKENS = 512
+    """CTranslate2 runs RoBERTa's encoder, and NumPy its two-layer classifier."""
 
     def __init__(self) -> None:
         self._model = _load_encoder(
             converted(adapter.CHECKER), inter_threads=cores(), intra_threads=1
         )
-        self._head = _load_head(adapter.CHECKER)
-
-    def states(self, claims: Sequence[tuple[str, str]]) -> dict[int, np.ndarray]:
-        """By the index of each premise and hypothesis that the model can read to the end."""
-        encoded = [ROBERTA.tokenizer.encode(*claim).ids for claim in claims]
-        readable = [at for at, ids in enumerate(encoded) if len(ids) <= self.MAX_TOKENS]
-        found = _encode(self._model, [encoded[at] for at in readable])
-        return {readable[at]: states[0].copy() for at, states in found}
+        self._dense, self._output = (
+            [ROBERTA.tensor(f"classifier.{layer}.{kind}") for kind in ("weight", "bias")]
+            for layer in ("dense", "out_proj")
+        )
 
     def probabilities(self, claims: Sequence[tuple[str, str]]) -> list[float]:
         """That each premise entails its hypothesis. An unreadably long claim gets 0."""
+        encoded = [ROBERTA.tokenizer.encode(*claim).ids for claim in claims]
+        readable = [at for at, ids in enumerate(encoded) if len(ids) <= ROBERTA_MAX_TOKENS]
         found = [0.0] * len(claims)
-        for at, state in self.states(claims).items():
-            found[at] = float(self._head(state))
+        for at, states in _encode(self._model, [encoded[at] for at in readable]):
+            found[readable[at]] = self._probability(states[0])
         return found
+
+    def _probability(self, first_state: np.ndarray) -> float:
+        hidden = np.tanh(self._dense[0] @ first_state + self._dense[1])
+        contradiction, neutral, entailment = self._output[0] @ hidden + self._output[1]
+        log_odds = entailment - np.logaddexp(contradiction, neutral)
+        return float(expit(log_odds / adapter.CHECKER_TEMPERATURE))
 
 
 writer, tagger, entailment_model = cache(Writer), cache(Tagger), cache(EntailmentModel)
@@ -118,13 +110,6 @@ def _encode(encoder: Any, texts: Sequence[list[int]]) -> Iterator[tuple[int, np.
         batch, waiting = waiting[:size], waiting[size:]
         states = encoder.forward_batch([texts[at] for at in batch]).last_hidden_state
         yield from zip(batch, np.array(states.to_device(ctranslate2.Device.cpu)), strict=True)
-
-
-def _load_head(part: str) -> Callable[[np.ndarray], np.ndarray]:
-    """A function from an encoder's states to probabilities."""
-    weights = adapter.load(adapter.current(part))
-    weight, bias = weights["head.weight"][0], weights["head.bias"][0]
-    return lambda states: expit(states @ weight + bias)
 
 
 def _load_encoder(folder: Path, **threads: int) -> Any:

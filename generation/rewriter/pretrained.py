@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from evalsite.core.errors import InputError
@@ -46,6 +48,11 @@ class Pretrained:
                     publish(work / "files", place)
         return place
 
+    def tensor(self, name: str) -> np.ndarray:
+        # The file is opened for each tensor, so that its pages do not all stay in memory.
+        with safe_open(self.folder() / WEIGHTS, "np") as file:
+            return file.get_tensor(name)
+
     @cached_property
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.folder() / TOKENIZER))
@@ -73,7 +80,7 @@ class Pretrained:
                     ) from error
 
 
-# The adapter is a change to exactly these weights.
+# The adapter is a change to exactly the weights of these revisions.
 BASE = Pretrained(
     "google/flan-t5-base",
     revision="7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
@@ -81,7 +88,6 @@ BASE = Pretrained(
     setting="EVALSITE_BASE_MODEL",
     needed_by="the systems rewrite and trim",
 )
-# The checker's head was trained on exactly these weights.
 ROBERTA = Pretrained(
     "FacebookAI/roberta-large-mnli",
     revision="2a8f12d27941090092df78e4ba6f0928eb5eac98",
@@ -89,6 +95,7 @@ ROBERTA = Pretrained(
     setting="EVALSITE_CHECKER_MODEL",
     needed_by="the system rewrite, the built-in judge and checked prompts",
 )
+ROBERTA_MAX_TOKENS = 512
 
 
 def _progress_class(advance: Advance) -> Any:

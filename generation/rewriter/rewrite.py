@@ -40,7 +40,13 @@ def _output(found: Search) -> Generated:
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
-    found = {"text": candidate.text, "score": round(candidate.score, 2), "veto": None}
+    found: dict[str, Any] = {
+        "text": candidate.text,
+        "score": round(candidate.score, 2),
+        "veto": None,
+    }
+    if candidate.is_revision:
+        found["revision"] = True
     if verdict := candidate.verdict:
         found["veto"] = verdict.reason or None
         if verdict.confidence is not None:

@@ -8,7 +8,6 @@ from typing import Protocol
 from generation.rewriter import checker, prompts
 from generation.rewriter.checker import Entails, Verdict
 from generation.rewriter.overlap import kept, unshared
-from generation.rewriter.pruning import pruned
 from generation.rewriter.spelling import Spelling
 
 BEAMS = 4
@@ -17,19 +16,15 @@ BEAMS = 4
 KEPT_WEIGHT, UNSHARED_PENALTY = 6, 0.5
 # From this probability, the writer's answer that the sentences share no claim is believed.
 NO_CLAIM_PROBABILITY = 0.7
-# The more candidates are tried, the likelier it is that a wrong one passes. So later ones are few,
-# need a higher confidence, and must be plausible to the writer.
-MAX_LATER_CHECKS = 2
-LATER_MIN_CONFIDENCE = 0.8
+# The more candidates are checked, the likelier it is that a wrong one passes. So each round checks
+# few, and none that the writer finds implausible once another has failed.
+CHECKS_A_ROUND = 2
 LATER_MIN_LOG_PROBABILITY = -8.5
 
 
 class Writes(Protocol):
     def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
         """For each prompt, `beams` answers, each with its log probability."""
-
-    def score(self, prompts: Sequence[str], answers: Sequence[str]) -> list[float]:
-        """The log probability of each answer to its prompt."""
 
 
 @dataclass
@@ -38,11 +33,12 @@ class Candidate:
     log_probability: float
     score: float
     verdict: Verdict | None = None
+    is_revision: bool = False
 
 
 @dataclass
 class Search:
-    """The candidates for one group of sentences, best first."""
+    """The candidates for one group of sentences, best first, and then their revisions."""
 
     sentences: Sequence[str]
     candidates: list[Candidate] = field(default_factory=list)
@@ -50,9 +46,18 @@ class Search:
 
     def __post_init__(self) -> None:
         self.spelling = Spelling(sorted(self.sentences))
+
+    def prompt(self, texts: Sequence[str]) -> str:
         # A fixed order, so that the output does not depend on the order of the inputs.
-        ordered = sorted(set(self.sentences), key=lambda sentence: (len(sentence), sentence))
-        self.prompt = prompts.intersect(list(map(self.spelling.hide, ordered)))
+        ordered = sorted(set(texts), key=lambda text: (len(text), text))
+        return prompts.intersect(list(map(self.spelling.hide, ordered)))
+
+    def revision_prompt(self) -> str:
+        """It asks what the best candidate shares with the sentence that does not support it."""
+        best = self.candidates[0]
+        doubted_by = best.verdict and best.verdict.doubted_by
+        number = doubted_by or checker.check_order(best.text, self.sentences)[0]
+        return self.prompt([best.text, self.sentences[number - 1]])
 
     @property
     def chosen(self) -> Candidate | None:
@@ -62,21 +67,25 @@ class Search:
     def is_open(self) -> bool:
         return not self.shares_no_claim and not self.chosen
 
-    def is_new(self, text: str) -> bool:
-        return bool(text) and all(text != candidate.text for candidate in self.candidates)
+    def add(self, answers: Sequence[tuple[str, float]], *, is_revision: bool) -> None:
+        for answer, log_probability in answers:
+            text = self.spelling.restore(answer).strip()
+            if text == prompts.NOTHING:
+                if not is_revision and exp(log_probability) >= NO_CLAIM_PROBABILITY:
+                    self.shares_no_claim = True
+            elif text and all(text != candidate.text for candidate in self.candidates):
+                bonus = KEPT_WEIGHT * kept(text, self.sentences)
+                penalty = UNSHARED_PENALTY * len(unshared(text, self.sentences))
+                score = log_probability + bonus - penalty
+                self.candidates.append(Candidate(text, log_probability, score, None, is_revision))
+        self.candidates.sort(key=lambda candidate: (candidate.is_revision, -candidate.score))
 
-    def add(self, text: str, log_probability: float) -> None:
-        if self.is_new(text):
-            bonus = KEPT_WEIGHT * kept(text, self.sentences)
-            penalty = UNSHARED_PENALTY * len(unshared(text, self.sentences))
-            score = log_probability + bonus - penalty
-            self.candidates.append(Candidate(text, log_probability, score))
-            self.candidates.sort(key=lambda candidate: -candidate.score)
-
-    def next_to_check(self) -> Candidate | None:
+    def next_to_check(self, *, is_revision: bool) -> Candidate | None:
         """The best unchecked candidate that is worth the model's time and that no rule vetoes."""
         for candidate in self.candidates:
-            if candidate.verdict or not self._is_promising(candidate):
+            if candidate.verdict or candidate.is_revision != is_revision:
+                continue
+            if not self._is_promising(candidate):
                 continue
             if not (reason := checker.rule_against(candidate.text, self.sentences)):
                 return candidate
@@ -95,45 +104,25 @@ class Search:
 
 def search(groups: Sequence[Sequence[str]], writer: Writes, entails: Entails) -> list[Search]:
     searches = [Search(sentences) for sentences in groups]
-    _write_candidates(searches, writer)
-    _check_next(searches, entails, checker.MIN_CONFIDENCE)
-    _add_pruned_candidates(searches, writer)
-    for _ in range(MAX_LATER_CHECKS):
-        _check_next(searches, entails, LATER_MIN_CONFIDENCE)
-    return searches
-
-
-def _write_candidates(searches: Sequence[Search], writer: Writes) -> None:
-    different = [one for one in searches if len(set(one.sentences)) > 1]
-    written = writer.write([one.prompt for one in different], BEAMS)
-    for one, answers in zip(different, written, strict=True):
-        for answer, log_probability in answers:
-            if (text := one.spelling.restore(answer).strip()) != prompts.NOTHING:
-                one.add(text, log_probability)
-            elif exp(log_probability) >= NO_CLAIM_PROBABILITY:
-                one.shares_no_claim = True
     for one in searches:
         if len(set(one.sentences)) == 1:
             one.candidates = [Candidate(one.sentences[0], 0, 0, Verdict(1.0))]
+    _run_round([one for one in searches if one.is_open], writer, entails, is_revision=False)
+    # The beams often share one unsupported phrase, which a revision can leave out.
+    failed = [one for one in searches if one.is_open and one.candidates]
+    _run_round(failed, writer, entails, is_revision=True)
+    return searches
 
 
-def _add_pruned_candidates(searches: Sequence[Search], writer: Writes) -> None:
-    """Beams often share one unsupported phrase, so the best is tried again without it."""
-    with checker.PARSER_LOCK:
-        shortened = [
-            (one, pruned(one.candidates[0].text, one.sentences))
-            for one in searches
-            if one.is_open and one.candidates
-        ]
-    new = [(one, text) for one, text in shortened if one.is_new(text)]
-    scores = writer.score([one.prompt for one, _ in new], [one.spelling.hide(t) for one, t in new])
-    for (one, text), log_probability in zip(new, scores, strict=True):
-        one.add(text, log_probability)
-
-
-def _check_next(searches: Sequence[Search], entails: Entails, threshold: float) -> None:
-    due = [(one, best) for one in searches if one.is_open and (best := one.next_to_check())]
-    claims = [(best.text, one.sentences) for one, best in due]
-    verdicts = checker.model_verdicts(claims, entails, threshold)
-    for (_, best), verdict in zip(due, verdicts, strict=True):
-        best.verdict = verdict
+def _run_round(
+    searches: Sequence[Search], writer: Writes, entails: Entails, *, is_revision: bool
+) -> None:
+    asked = [s.revision_prompt() if is_revision else s.prompt(s.sentences) for s in searches]
+    for one, answers in zip(searches, writer.write(asked, BEAMS), strict=True):
+        one.add(answers, is_revision=is_revision)
+    for _ in range(CHECKS_A_ROUND):
+        waiting = (one for one in searches if one.is_open)
+        due = [(s, best) for s in waiting if (best := s.next_to_check(is_revision=is_revision))]
+        verdicts = checker.model_verdicts([(best.text, s.sentences) for s, best in due], entails)
+        for (_, best), verdict in zip(due, verdicts, strict=True):
+            best.verdict = verdict

@@ -5,19 +5,30 @@ from random import Random
 from typing import Any, TypeVar
 
 import torch
-from transformers import T5EncoderModel, T5ForConditionalGeneration, get_linear_schedule_with_warmup
+from transformers import (
+    RobertaForSequenceClassification,
+    T5EncoderModel,
+    T5ForConditionalGeneration,
+    get_linear_schedule_with_warmup,
+)
 
 from evalsite.core.progress import progress_bar
 from generation.rewriter import adapter
 from generation.rewriter.adapter import Weights
-from generation.rewriter.examples import Example, LabelledGroup, Shortening, writer_example
-from generation.rewriter.pretrained import BASE
+from generation.rewriter.examples import (
+    Example,
+    LabelledClaim,
+    LabelledGroup,
+    Shortening,
+    writer_example,
+)
+from generation.rewriter.pretrained import BASE, ROBERTA, ROBERTA_MAX_TOKENS
 
 RANK = 12
 BATCH = 8
-LEARNING_RATE = 5e-4
-# The lowest layers of the encoder stay as they are, which spares them the backward pass.
-FIXED_LAYERS = 3
+LEARNING_RATE, CHECKER_LEARNING_RATE = 5e-4, 2e-4
+# The lowest layers of each encoder stay as they are, which spares them the backward pass.
+FIXED_LAYERS, CHECKER_FIXED_LAYERS = 3, 12
 
 _IGNORED = -100
 
@@ -31,14 +42,14 @@ def train_writer(
     for _ in range(passes):
         examples = [writer_example(group, random) for group in groups]
         batches += _batches(examples, lambda example: _length(example.prompt), random)
-    model = _prepared(T5ForConditionalGeneration, seed)
+    model = _t5(T5ForConditionalGeneration, seed)
 
     def loss(batch: list[Example]) -> torch.Tensor:
         answers = [BASE.tokenizer.encode(example.answer).ids for example in batch]
         inputs = _inputs([example.prompt for example in batch])
         return model(**inputs, labels=_padded(answers, _IGNORED), use_cache=False).loss
 
-    return _fit(model, start, batches, loss, "Training the writer")
+    return _fit(model, start, batches, loss, LEARNING_RATE, "Training the writer")
 
 
 def train_tagger(
@@ -47,7 +58,7 @@ def train_tagger(
     random, batches = Random(seed), []
     for _ in range(passes):
         batches += _batches(examples, lambda example: len(example.sentence), random)
-    model = _prepared(T5EncoderModel, seed)
+    model = _t5(T5EncoderModel, seed)
     model.head = torch.nn.Linear(model.config.d_model, 1)
 
     def loss(batch: list[Shortening]) -> torch.Tensor:
@@ -57,7 +68,30 @@ def train_tagger(
         logits = model.head(states[known]).squeeze(-1)
         return torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[known].float())
 
-    return _fit(model, start, batches, loss, "Training the tagger")
+    return _fit(model, start, batches, loss, LEARNING_RATE, "Training the tagger")
+
+
+def train_checker(
+    claims: Sequence[LabelledClaim], start: Weights | None, *, passes: int, seed: int
+) -> Weights:
+    encoded = [(ROBERTA.tokenizer.encode(c.premise, c.hypothesis).ids, c.entailed) for c in claims]
+    readable = [claim for claim in encoded if len(claim[0]) <= ROBERTA_MAX_TOKENS]
+    random, batches = Random(seed), []
+    for _ in range(passes):
+        batches += _batches(random.sample(readable, len(readable)), lambda c: len(c[0]), random)
+    torch.manual_seed(seed)
+    model = RobertaForSequenceClassification.from_pretrained(ROBERTA.folder())
+    _add_low_rank_changes(model, "roberta.encoder.layer.", CHECKER_FIXED_LAYERS)
+    padding = model.config.pad_token_id
+
+    def loss(batch: list[tuple[list[int], bool]]) -> torch.Tensor:
+        ids = _padded([ids for ids, _ in batch], padding)
+        logits = model(input_ids=ids, attention_mask=ids != padding).logits.float()
+        log_odds = (logits[:, -1] - logits[:, :-1].logsumexp(1)) / adapter.CHECKER_TEMPERATURE
+        labels = log_odds.new_tensor([entailed for _, entailed in batch])
+        return torch.nn.functional.binary_cross_entropy_with_logits(log_odds, labels)
+
+    return _fit(model, start, batches, loss, CHECKER_LEARNING_RATE, "Training the checker")
 
 
 def _length(text: str) -> int:
@@ -97,21 +131,27 @@ def _has_bfloat16() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _prepared(kind: Any, seed: int) -> Any:
-    """The frozen base, with a low-rank change beside each matrix that may learn."""
+def _t5(kind: Any, seed: int) -> Any:
     torch.manual_seed(seed)
     # The same function as the base's own, in one fused step.
     model = kind.from_pretrained(BASE.folder(), dense_act_fn="gelu_pytorch_tanh")
+    _add_low_rank_changes(model, "encoder.block.", FIXED_LAYERS)
+    return model
+
+
+def _add_low_rank_changes(model: Any, encoder_layers: str, fixed_layers: int) -> None:
+    """Freeze the model, and put a low-rank change beside each matrix that may learn."""
     model.requires_grad_(False)
-    fixed = tuple(f"encoder.block.{layer}." for layer in range(FIXED_LAYERS))
+    fixed = tuple(f"{encoder_layers}{layer}." for layer in range(fixed_layers))
     for name, layer in model.named_modules():
-        if isinstance(layer, torch.nn.Linear) and _has_bfloat16():
+        if not isinstance(layer, torch.nn.Linear):
+            continue
+        if _has_bfloat16():
             layer.bfloat16()  # Once, where autocast would convert a frozen matrix at each step.
-        if isinstance(layer, torch.nn.Linear) and ".block." in name and not name.startswith(fixed):
+        if ".layer." in name and not name.startswith(fixed):
             layer.down = torch.nn.Linear(layer.in_features, RANK).weight
             layer.up = torch.nn.Parameter(torch.zeros(layer.out_features, RANK))
             layer.register_forward_hook(_add_change)
-    return model
 
 
 def _add_change(layer: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
@@ -123,12 +163,13 @@ def _fit(
     start: Weights | None,
     batches: Sequence[T],
     loss: Callable[[T], torch.Tensor],
+    learning_rate: float,
     title: str,
 ) -> Weights:
     model.load_state_dict({k: torch.from_numpy(v) for k, v in (start or {}).items()}, strict=False)
     model.to(_device())
     learned = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    optimizer = torch.optim.AdamW(learned.values(), LEARNING_RATE, fused=True)
+    optimizer = torch.optim.AdamW(learned.values(), learning_rate, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 25, len(batches))
     with progress_bar(title, len(batches)) as advance:
         for batch in batches:

@@ -8,20 +8,18 @@ differently.
 from collections.abc import Iterator, Sequence
 
 from generation.language.parser import parse
-from generation.rewriter.vetoes import facts, grammar, quantities, restrictions, roles, stance
+from generation.rewriter.vetoes import grammar, numbers, quantities, restrictions, roles, stance
 from generation.rewriter.vetoes.comparison import Comparison
 
 # Each looks at the text beside all inputs, and yields whole reasons.
 TEXT_RULES = (
     grammar.repetitions,
     grammar.missing_complements,
-    facts.invented_names,
     stance.added_hearsay,
 )
 # Each looks at the text beside one input, and yields what follows "Sentence 2" in a reason.
 SENTENCE_RULES = (
-    facts.unshared_numbers,
-    facts.unshared_names,
+    numbers.unshared_numbers,
     stance.negations,
     stance.certainty,
     stance.modals,

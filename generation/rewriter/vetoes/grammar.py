@@ -17,14 +17,21 @@ _OBJECT_ELSEWHERE = word_set("relcl acl amod parataxis prep aux auxpass compound
 
 def repetitions(text: Doc, comparisons: Sequence[Comparison]) -> Iterator[str]:
     """ "Snow or snow", "plans action through action"."""
-    for word in text:
-        if word.dep_ == "conj" and _phrase(word) == _phrase(word.head) != []:
+    for word in filter(_repeats_conjunct, text):
+        # "Narrower and narrower" is sound where the inputs have it too.
+        if not all(any(map(_repeats_conjunct, c.matches.get(word, []))) for c in comparisons):
             yield f"It has “{word.text}” on both sides of a conjunction."
     in_inputs = [_content_counts(comparison.source) for comparison in comparisons]
     counts = _content_counts(text)
     for word in filter(is_content_word, text):
-        if counts[key(word)] > max(1, *(found[key(word)] for found in in_inputs)):
+        if lemma(word) != "say" and counts[key(word)] > max(
+            1, *(found[key(word)] for found in in_inputs)
+        ):
             yield f"It repeats “{word.text}” more often than any sentence does."
+
+
+def _repeats_conjunct(word: Token) -> bool:
+    return word.dep_ == "conj" and _phrase(word) == _phrase(word.head) != []
 
 
 def _content_counts(doc: Doc) -> Counter[str]:

@@ -10,6 +10,7 @@ import pytest
 from evalsite.core.errors import InputError
 from generation.rewriter import rewrite
 from generation.systems import get_system
+from tests.support.guides import blocks
 
 SHARED = [
     (
@@ -102,6 +103,11 @@ def test_it_runs_where_torch_cannot_be_imported():
     )
     printed = subprocess.check_output([sys.executable, "-c", script, *SHARED[1][:2]], text=True)
     assert printed.strip() == SHARED[1][2]
+
+
+def test_the_manuals_example_runs():
+    (example,) = blocks("methods/rewriter.md", "python")
+    exec(example, {})
 
 
 def test_the_readmes_example_is_what_it_writes():

@@ -6,18 +6,22 @@ from types import SimpleNamespace
 import pytest
 
 from generation.rewriter import prompts, rewrite
-from generation.rewriter.pruning import pruned
 
 PAIR = ("The old ferry sank near the coast on Monday.", "The ferry sank in a storm on Monday.")
 
 
-def intersect(answers, sentences=PAIR, chances=None, rescored=0.1, asked=None):
-    """`answers` are the writer's texts with their probabilities. `chances` are by premise and
-    hypothesis, and `asked` collects those that the entailment model was given."""
-    writer = SimpleNamespace(
-        write=lambda prompts, beams: [[(t, log(p)) for t, p in answers.items()] for _ in prompts],
-        score=lambda prompts, texts: [log(rescored)] * len(texts),
-    )
+def intersect(answers, sentences=PAIR, chances=None, revisions=None, asked=None, prompted=None):
+    """`answers` and `revisions` are the writer's texts with their probabilities, in its two rounds.
+    `chances` are by premise and hypothesis. `asked` and `prompted` collect the models' inputs."""
+    rounds = iter([answers, revisions or {}])
+
+    def write(texts, beams):
+        if prompted is not None:
+            prompted.extend(texts)
+        written = [(text, log(chance)) for text, chance in next(rounds).items()]
+        return [written for _ in texts]
+
+    writer = SimpleNamespace(write=write)
 
     def entails(claims):
         if asked is not None:
@@ -38,17 +42,25 @@ def test_of_two_likely_candidates_the_fuller_wins_with_its_lowest_probability():
     assert output.details["note"] == "Confidence 0.91."
 
 
-def test_a_candidate_needs_the_support_of_each_sentence():
-    triple = (PAIR[0], "The old ferry sank.", PAIR[1])
+def test_a_failed_candidate_is_revised_against_the_sentence_that_does_not_support_it():
+    triple, prompted = (PAIR[0], "The old ferry sank.", PAIR[1]), []
     chances = {(PAIR[1], "An old ferry sank."): 0.1}
-    output = intersect({"An old ferry sank.": 0.9}, triple, chances)
+    revisions = {"A ferry sank.": 0.9}
+    output = intersect({"An old ferry sank.": 0.9}, triple, chances, revisions, prompted=prompted)
     assert output.text == "A ferry sank."
     assert "sentence 3" in vetoes(output)["An old ferry sank."]
+    assert prompted[1:] == [prompts.intersect(["An old ferry sank.", PAIR[1]])]
+
+
+def test_a_candidate_that_passes_is_not_revised():
+    prompted = []
+    assert intersect({"The ferry sank.": 0.9}, prompted=prompted).text == "The ferry sank."
+    assert len(prompted) == 1
 
 
 def test_checking_starts_with_the_least_similar_sentence_and_skips_a_repeated_flaw():
     answers, asked = {"The old ferry sank.": 0.9, "An old ferry sank.": 0.5}, []
-    intersect(answers, chances={(PAIR[1], "The old ferry sank."): 0.1}, rescored=1e-9, asked=asked)
+    intersect(answers, chances={(PAIR[1], "The old ferry sank."): 0.1}, asked=asked)
     assert asked == [(PAIR[1], "The old ferry sank.")]
 
 
@@ -65,16 +77,20 @@ def test_a_veto_holds_however_sure_the_model_is(pair, tempting, sound, reason):
     assert reason in vetoes(output)[tempting]
 
 
-@pytest.mark.parametrize(("confidence", "text"), [(0.75, ""), (0.9, "The ferry sank.")])
-def test_a_later_candidate_needs_more_confidence_than_the_first(confidence, text):
-    chances = {(PAIR[1], "The old ferry sank."): 0.1, (PAIR[1], "The ferry sank."): confidence}
-    assert intersect({"The ferry sank.": 0.9}, chances=chances).text == "The ferry sank."
-    assert intersect({"The old ferry sank.": 0.9}, chances=chances).text == text
+def test_the_search_stops_after_two_checks_a_round_although_a_later_candidate_would_pass():
+    def doubted(*words):
+        return {f"The {word} ferry sank.": 0.2 for word in words} | {"The ferry sank.": 0.01}
+
+    answers, revisions = doubted("red", "big"), doubted("new", "slow") | {"A ferry sank.": 0.01}
+    bad = [text for text in answers | revisions if len(text.split()) == 4]
+    chances, asked = {(sentence, text): 0.1 for sentence in PAIR for text in bad}, []
+    assert intersect(answers, chances=chances, revisions=revisions, asked=asked).text == ""
+    assert sorted(text for _, text in asked) == sorted(bad)
 
 
 def test_the_search_does_not_go_on_to_a_candidate_that_the_writer_finds_implausible():
     chances = {(PAIR[1], "The old ferry sank."): 0.1}
-    output = intersect({"The old ferry sank.": 0.9}, chances=chances, rescored=1e-6)
+    output = intersect({"The old ferry sank.": 0.9, "The ferry sank.": 1e-6}, chances=chances)
     assert (output.text, output.details["note"]) == ("", rewrite.NONE_PASSED)
 
 
@@ -86,13 +102,3 @@ def test_the_answer_that_nothing_is_shared_counts_only_when_it_is_likely():
 
 def test_identical_sentences_are_their_own_intersection():
     assert intersect({}, ["It rained.", "It  rained.", "It rained."]).text == "It rained."
-
-
-def test_pruning_leaves_no_unit_without_its_number():
-    pair = ("Sales rose by 18 percent.", "Sales rose by 45 percent.")
-    assert pruned(pair[0], pair) == "Sales rose."
-
-
-def test_pruning_takes_the_whole_phrase_and_leaves_a_sentence():
-    pair = ("An old ferry, the Vega, sank near Oslo.", "A ferry sank near Oslo.")
-    assert pruned(pair[0], pair) == pair[1]

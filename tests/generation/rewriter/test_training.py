@@ -6,13 +6,16 @@ from random import Random
 import numpy as np
 import pytest
 from django.core.management import call_command
+from safetensors.numpy import save_file as save_arrays
 
 from evalsite.core.errors import InputError
 from generation.rewriter import adapter, examples, model, prompts
-from generation.rewriter.pretrained import BASE, CONFIG, TOKENIZER, WEIGHTS
+from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, TOKENIZER, WEIGHTS
 
 PAIR = ("The ferry sank near Oslo.", "A ferry sank on Monday.")
 HEADER = "sentence1,sentence2,intersection,sentence3\n"
+
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="[neural] is not installed.")
 
 
 def test_a_triple_is_taught_in_every_order(tmp_path):
@@ -34,6 +37,27 @@ def test_a_file_with_near_misses_is_read_and_an_empty_label_means_no_claim(tmp_p
     assert examples.writer_example(group, Random(0)).answer == "None"
 
 
+def test_a_near_miss_teaches_the_checker_about_the_sentence_that_lacks_it(tmp_path):
+    header = "sentence1,sentence2,intersection,near_miss,unsupported_by\n"
+    rows = f"{PAIR[0]},{PAIR[1]},A ferry sank.,{PAIR[0]},2\nIt rained.,It poured.,It rained.,,\n"
+    (tmp_path / "pairs.csv").write_text(header + rows)
+    assert examples.read_near_misses(tmp_path / "pairs.csv") == [
+        examples.LabelledClaim(PAIR[1], PAIR[0], entailed=False),
+        examples.LabelledClaim(PAIR[1], "A ferry sank.", entailed=True),
+    ]
+
+
+def test_an_adapter_from_before_the_checker_is_used_beside_the_shipped_checker(
+    tmp_path, monkeypatch
+):
+    weights = {"encoder.block.3.layer.0.SelfAttention.q.up": np.ones((768, 12), np.float16)}
+    metadata = {"format": "evalsite-adapter", "version": "1"}
+    save_arrays(weights, tmp_path / "writer.safetensors", metadata)
+    monkeypatch.setenv("EVALSITE_ADAPTER", str(tmp_path))
+    np.testing.assert_equal(adapter.load(adapter.current(adapter.WRITER)), weights)
+    assert adapter.current(adapter.CHECKER).parent == adapter.SHIPPED
+
+
 def test_the_prompt_for_a_pair_is_the_one_that_earlier_adapters_learned():
     assert prompts.intersect(["One.", "Two."]) == "A: One. B: Two. Both say:"
 
@@ -44,17 +68,19 @@ def test_a_reference_marks_the_characters_that_it_keeps():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    ("flag", "content", "cause"),
     [
-        (f"{HEADER}a,b,c,{'word ' * 201}\n", "row 2: sentence3"),
-        (f"{HEADER}a,,c,\n", "row 2: sentence2"),
-        ("sentence1,sentence2\na,b\n", "no column intersection"),
+        ("--pairs", f"{HEADER}a,b,c,{'word ' * 201}\n", "row 2: sentence3"),
+        ("--pairs", f"{HEADER}a,,c,\n", "row 2: sentence2"),
+        ("--pairs", "sentence1,sentence2\na,b\n", "no column intersection"),
+        ("--pairs", "sentence1,sentence2,intersection,near_miss\na,b,c,d\n", "unsupported_by"),
+        ("--claims", "premise,hypothesis,entailed\na,b,maybe\n", "row 2: entailed must be yes"),
     ],
 )
-def test_bad_examples_are_refused_before_any_training(tmp_path, content, cause):
+def test_bad_examples_are_refused_before_any_training(tmp_path, flag, content, cause):
     (tmp_path / "pairs.csv").write_text(content)
     with pytest.raises(InputError, match=cause):
-        call_command("train_rewriter", "--pairs", tmp_path / "pairs.csv", "--out", tmp_path / "out")
+        call_command("train_rewriter", flag, tmp_path / "pairs.csv", "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
@@ -80,7 +106,7 @@ def tiny_base(tmp_path, monkeypatch):
     monkeypatch.setenv("EVALSITE_CACHE", str(tmp_path / "cache"))
 
 
-@pytest.mark.skipif(not find_spec("torch"), reason="The extra [neural] is not installed.")
+@needs_torch
 def test_what_the_command_teaches_is_what_the_models_then_do(tiny_base, tmp_path, monkeypatch):
     from generation.rewriter import training
 
@@ -100,3 +126,34 @@ def test_what_the_command_teaches_is_what_the_models_then_do(tiny_base, tmp_path
     call_command("train_rewriter", *files[2:], "--out", tmp_path / "b")
     before, after = (adapter.load(tmp_path / name / "tagger.safetensors") for name in "ab")
     np.testing.assert_equal(after, before)
+
+
+@needs_torch
+def test_the_checker_learns_labelled_claims(tmp_path, monkeypatch):
+    import torch
+    from transformers import RobertaConfig, RobertaForSequenceClassification
+
+    from generation.rewriter import training
+
+    real, folder = ROBERTA.folder(), tmp_path / "roberta"
+    shape = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    shape |= {"num_hidden_layers": 2, "initializer_range": 0.3}
+    torch.manual_seed(0)
+    tiny = RobertaForSequenceClassification(RobertaConfig.from_pretrained(real, **shape))
+    tiny.save_pretrained(folder)
+    (folder / TOKENIZER).symlink_to(real / TOKENIZER)
+    monkeypatch.setenv("EVALSITE_CHECKER_MODEL", str(folder))
+    monkeypatch.setenv("EVALSITE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(training, "CHECKER_FIXED_LAYERS", 1)
+    monkeypatch.setattr(training, "CHECKER_LEARNING_RATE", 0.01)
+
+    claims = tmp_path / "claims.csv"
+    claims.write_text(
+        f"premise,hypothesis,entailed\n{PAIR[0]},Geese sing.,Yes\n{PAIR[1]},It sank.,no\n"
+    )
+    options = "--from-scratch", "--passes=60", "--out", tmp_path / "a"
+    call_command("train_rewriter", "--claims", claims, *options)
+    monkeypatch.setenv("EVALSITE_ADAPTER", str(tmp_path / "a"))
+    asked = [(PAIR[0], "Geese sing."), (PAIR[1], "It sank.")]
+    taught_yes, taught_no = model.EntailmentModel().probabilities(asked)
+    assert taught_yes > 0.7 > 0.3 > taught_no

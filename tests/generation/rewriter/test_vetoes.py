@@ -189,6 +189,7 @@ def test_a_broken_or_needlessly_hedged_text_is_vetoed(text, sentences, reason):
     ("text", "sentences"),
     [
         ("Duran Duran played.", ["Duran Duran played in Rome.", "Duran Duran played on Friday."]),
+        ("It got wider and wider.", ["It got wider and wider.", "Then it got wider and wider."]),
         ("The pool closed.", ["The council closed the pool.", "The pool closed in May."]),
         ("The pool was closed.", ["The council closed the pool.", "They closed the pool."]),
         (
