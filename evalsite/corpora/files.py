@@ -120,9 +120,14 @@ def read_outputs(
 ) -> list[OutputRecord]:
     """The outputs of one file or several, with their sources. See `OutputOptions`."""
     several = [files] if isinstance(files, str) or not isinstance(files, Sequence) else files
-    join = Join(open_outputs(several, OutputOptions(columns, **options)))
+    join = Join(list(map(_read_once, open_outputs(several, OutputOptions(columns, **options)))))
     sources = list(join.new_sources())
     return [replace(record, source=sources[place]) for _, place, record in join.outputs()]
+
+
+def _read_once(file: OutputFile) -> OutputFile:
+    records = list(file.read())
+    return replace(file, read=lambda: records)
 
 
 def open_outputs(files: Sequence[File], options: OutputOptions) -> list[OutputFile]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from random import Random
 from typing import Any, NamedTuple
 
 from evalsite.protocol.columns import VIEW
@@ -78,7 +78,7 @@ def proposed_formats(
     if questionnaire.marks_deletions:
         return {}
     every = list(rows)
-    sample = list(islice(every, 0, None, len(every) // SAMPLE + 1))
+    sample = Random(0).sample(every, min(len(every), SAMPLE))
     columns = [
         c for c in (*questionnaire.shown, "output") if c not in (*questionnaire.formats, VIEW)
     ]

@@ -76,9 +76,12 @@ def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
                 f"A cell of a workbook holds at most {XLSX_CELL_LENGTH:,} characters, and the "
                 f"{column[:50]} of row {number} has more. Ask for CSV."
             )
+        risky = formulas.escape(text) != text
+        if not risky and not text.startswith("#"):
+            return text  # It is written much faster than a cell.
         made = WriteOnlyCell(sheet, text)
         made.data_type = "s"  # Or else "=1" would be a formula, and "#N/A" an error.
-        if formulas.escape(text) != text:
+        if risky:
             made.quotePrefix = True  # It then stays text when somebody edits it.
         return made
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from random import Random
 from statistics import median
 
 from evalsite.core.errors import InputError
@@ -26,7 +27,7 @@ _NEVER_SHOWN = "union"
 WORDS_OF_PROSE = 8
 # A system may mend an article now and then, and still only delete.
 SHARE_OF_REWRITES = 0.2
-SAMPLE = 2000
+SAMPLE = 500
 
 
 def fitted(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Questionnaire:
@@ -69,7 +70,7 @@ def find_warnings(
     questionnaire: Questionnaire, records: Sequence[OutputRecord], document: str = ""
 ) -> Iterator[str]:
     """What a researcher may not have meant. `document` is the column that names documents."""
-    some = records[:: len(records) // SAMPLE + 1]
+    some = Random(0).sample(records, min(len(records), SAMPLE))
     yield from _unseen(questionnaire, [c for c in _columns(records) if c != document], some)
     yield from _idle_headings(questionnaire)
     yield from format_advice(
