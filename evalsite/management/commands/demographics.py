@@ -6,6 +6,7 @@ from django.core.management import CommandParser
 from evalsite.core import commands
 from evalsite.recruiting.demographics import summarize
 from evalsite.results.exports.checklist import characteristics
+from evalsite.results.exports.design import People
 from evalsite.studies.models import find_batch
 
 
@@ -22,4 +23,6 @@ class Command(commands.Command):
 
     def handle(self, *, name: str, file: Path, columns: list[str], **_: Any) -> None:
         found = summarize(find_batch(name), file, columns)
-        self.stdout.write(" ".join(characteristics([], list(found))))
+        self.stdout.write(
+            " ".join(characteristics(People.model_validate({"from_platform": found})))
+        )

@@ -3,6 +3,7 @@
 import tomllib
 
 import pytest
+from django.core.management import call_command
 
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import admission, demographics, erasure, identity, reporting, study_files
@@ -54,6 +55,15 @@ def test_a_platforms_totals_are_withheld_while_they_describe_an_excluded_person(
     assert (facts["from_platform"], facts["from_platform_outdated"]) == ([], True)
     demographics.summarize(batch, upload(export))
     assert reporting.facts(batch)["from_platform"][0]["people"] == 5
+
+
+def test_the_command_prints_the_totals_that_it_stores(tmp_path, capsys):
+    batch = on_prolific(items_a_person=2)
+    for n in range(5):
+        finish(join(batch, n))
+    (tmp_path / "export.csv").write_text("id,Age\n" + "".join(f"p{n},3{n}\n" for n in range(5)))
+    call_command("demographics", "study", tmp_path / "export.csv")
+    assert "“Age”: 30 to 39 (5)" in capsys.readouterr().out
 
 
 def test_the_study_file_has_todays_statements_and_an_admins_questionnaire_in_full():
