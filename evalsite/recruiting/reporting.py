@@ -25,11 +25,9 @@ def facts(batch: Batch) -> dict[str, Any]:
     reward = offered if stated.reward is None else stated.reward
     times = _seconds(batch, whole_session=recruitment.on_platform)
     came, from_platform = _ways_in(batch), demographics.from_platform(batch)
-    withdrawn = batch.annotators.filter(ground=ExclusionReason.WITHDRAWAL, judgments__isnull=False)
     return {
         "way": recruitment.way,
         "came": came,
-        "withdrawn": withdrawn.distinct().count(),
         "invited": came.get("invitations", 0),
         "kept_out": list(
             Batch.objects.filter(pk__in=batch.keeps_out).values_list("name", flat=True)

@@ -44,7 +44,7 @@ def answers(study: Study) -> dict[str, list[str]]:
         "D2": [*_recruitment(people), *_pay(people)],
         "D3": ["Nobody saw an item until they had agreed to a consent text."],
         "D4": [_sentence(people.ethics)] if people.ethics.strip() else [],
-        "D5": list(_characteristics(people)),
+        "D5": list(characteristics(people)),
     }
 
 
@@ -76,7 +76,7 @@ def files(study: Study) -> Iterator[tuple[str, str]]:
     yield "consent.md", design.consent + "\n"
 
 
-def _characteristics(people: People) -> Iterator[str]:
+def characteristics(people: People) -> Iterator[str]:
     origins = {"their own answers": people.asked, "the platform's records": people.from_platform}
     for origin, some in origins.items():
         if some and some[0].people:

@@ -37,12 +37,12 @@ def test_only_the_ways_by_which_counted_people_came_are_reported():
     assert reporting.facts(batch)["came"] == {"invitations": 1}
 
 
-def test_people_who_returned_the_study_are_counted_if_they_had_answered():
+def test_people_who_returned_the_study_count_neither_as_finished_nor_as_recruited():
     batch = on_prolific(items_a_person=2)
     finish(join(batch, 0)), finish(join(batch, 1)), join(batch, 2)
     prolific_says(batch, 1, "RETURNED"), prolific_says(batch, 2, "RETURNED")
     facts = reporting.facts(batch)
-    assert (facts["withdrawn"], facts["finished"], facts["came"]) == (1, 1, {"prolific": 1})
+    assert (facts["finished"], facts["came"]) == (1, {"prolific": 1})
 
 
 def test_a_platforms_totals_are_withheld_while_they_describe_an_excluded_person():
