@@ -116,13 +116,13 @@ def work(folder, sources, random):
 
 
 def pages(client, starts):
-    """One page of each kind that links lead to. Its kind is its address without keys or values."""
+    """One page of each kind that links lead to. A list's filters and orders make no new kind."""
     waiting, seen = deque(starts), set()
     while waiting:
         parts = urlsplit(address := waiting.popleft())
         kind = re.sub(r"\b\d+\b", "N", parts.path)
-        kind += f"?{'&'.join(sorted(parse_qs(parts.query)))}" if parts.query else ""
-        if kind in seen or not kind.startswith("/admin/") or "_changelist" in kind:
+        kind += "?by" if "by" in parse_qs(parts.query) else ""
+        if kind in seen or not kind.startswith("/admin/"):
             continue
         seen.add(kind)
 

@@ -46,7 +46,8 @@ def without_sql():
 
     def item_state(item):
         counted = Count("judgments", filter=Q(judgments__status="counted"))
-        return Item.objects.values_list("withdrawn", "repeated", counted).get(pk=item)
+        items = Item.objects.annotate(counted=counted)
+        return items.values_list("withdrawn", "repeated", "counted").get(pk=item)
 
     def filled_slots(item):
         return set(Judgment.objects.filter(item=item).values_list("slot", flat=True))
