@@ -16,12 +16,10 @@ class Unanswered(ValueError):
 
 
 def read_answers(
-    questionnaire: Questionnaire, form: Mapping[str, Any], texts: Texts | str | None
+    questionnaire: Questionnaire, form: Mapping[str, Any], texts: Texts
 ) -> dict[str, str]:
     """An answer to each question about the item with these `texts`. It is blank where the question
     is hidden, or is optional and was left open. At least one answer must be given."""
-    if not isinstance(texts, Mapping):
-        texts = {} if texts is None else {"output": texts}
     answers, lacking = {question.name: "" for question in questionnaire.questions}, []
     for question in questionnaire.questions:
         if not questionnaire.asks(question, answers):

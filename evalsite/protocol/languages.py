@@ -1,7 +1,7 @@
 """The translations that ship with Evalsite, one file a language in `translations/`.
 
 A file has the default `consent` text, the `words` of buttons and notices, `headings` for usual
-columns, and under `questionnaires` the wording of each built-in, in the shape that `wording` gives.
+columns, and under `questionnaires` the wording of each built-in, shaped as its `wording()`.
 """
 
 import tomllib
@@ -13,7 +13,7 @@ from typing import Any
 import langcodes
 
 from evalsite.protocol.columns import SHOWN_UNASKED, VIEW
-from evalsite.protocol.library import builtin, builtins
+from evalsite.protocol.library import NAMES, builtin
 from evalsite.protocol.questionnaire import SENTENCES, Questionnaire
 from evalsite.protocol.study_file import CONSENT
 
@@ -59,16 +59,6 @@ def launch_notes(language: str) -> list[str]:
     ]
 
 
-def wording(questionnaire: Questionnaire) -> dict[str, Any]:
-    """All of a built-in's words that annotators read, except its English examples."""
-    return {
-        "title": questionnaire.title,
-        "instructions": questionnaire.instructions,
-        "headings": questionnaire.headings,
-        "questions": {question.name: question.wording() for question in questionnaire.questions},
-    }
-
-
 def strings(data: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
     """Each text that is not empty in nested tables and lists, with the keys that lead to it."""
     if isinstance(data, dict | list):
@@ -98,10 +88,10 @@ def translated(questionnaire: Questionnaire, language: str) -> Questionnaire:
 
 def _catalog(file: Mapping[str, Any], name: str) -> dict[str, str]:
     """From a built-in's English texts to their translations."""
-    if name not in builtins():
+    if name not in NAMES:
         return {}
     theirs = dict(strings(file["questionnaires"][name]))
-    return {english: theirs[path] for path, english in strings(wording(builtin(name)))}
+    return {english: theirs[path] for path, english in strings(builtin(name).wording())}
 
 
 def _replaced(data: Any, catalog: Mapping[str, str]) -> Any:

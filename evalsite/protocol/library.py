@@ -44,14 +44,6 @@ def resolve(written: Any) -> Any:
     return reworded(base, written)
 
 
-def wording_of(name: str) -> dict[str, Any]:
-    """The words of a built-in, as the keys of a questionnaire that is based on it."""
-    base = builtin(name)
-    questions = {question.name: question.wording() for question in base.questions}
-    words = {"title": base.title, "instructions": base.instructions, "headings": base.headings}
-    return {"based_on": name, **words, "questions": questions}
-
-
 def read_questionnaire(written: Any) -> Questionnaire:
     data = resolve(written)
     try:

@@ -244,6 +244,12 @@ class Questionnaire(Model):
         self._check_columns()
         return self if self.title.strip() else self.changed(title="Rate some texts")
 
+    def wording(self) -> dict[str, Any]:
+        """All the words that annotators read, except the examples, as `based_on` takes them."""
+        questions = {question.name: question.wording() for question in self.questions}
+        words = {"title": self.title, "instructions": self.instructions, "headings": self.headings}
+        return words | {"questions": questions}
+
     def to_data(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 

@@ -46,7 +46,7 @@ _CLEANER = nh3.Cleaner(
     tags={*_TEXT_TAGS.split(), *_MATH_TAGS.split()},
     attributes={"*": set(), **{tag: set(names) for tag, names in _ATTRIBUTES.items()}},
     # Code runs from left to right in any language, and the keyboard must reach what scrolls.
-    set_tag_attribute_values={"pre": {"dir": "ltr"}, "table": {"tabindex": "0"}},
+    set_tag_attribute_values={"pre": {"dir": "ltr", "tabindex": "0"}, "table": {"tabindex": "0"}},
 )
 _BRACKETED = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 # A macro can expand to far more than its own length.

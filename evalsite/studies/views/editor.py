@@ -15,7 +15,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.forms import field_errors
 from evalsite.core.validation import parse_toml, within
 from evalsite.protocol.kinds import all_kinds
-from evalsite.protocol.library import builtins, read_questionnaire, wording_of
+from evalsite.protocol.library import NAMES, builtin, read_questionnaire
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.protocol.study_file import to_toml
 from evalsite.studies.annotation import screens
@@ -64,7 +64,7 @@ class QuestionnaireForm(forms.ModelForm):
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
-        if name.casefold() in builtins() and name != self.instance.name:
+        if name.casefold() in NAMES and name != self.instance.name:
             raise forms.ValidationError("A built-in questionnaire has this name.")
         return name
 
@@ -95,9 +95,10 @@ def edit(request: HttpRequest, stored: CustomQuestionnaire) -> HttpResponse:
     title = f"The questionnaire {stored}" if stored.pk else "Write a questionnaire"
     if not stored.pk:
         base = request.GET.get("based_on", "")
-        stored.definition = (
-            to_toml(wording_of(base)) if base in builtins() else START + _sample("scale")
-        )
+        if base in NAMES:
+            stored.definition = to_toml({"based_on": base} | builtin(base).wording())
+        else:
+            stored.definition = START + _sample("scale")
     form = QuestionnaireForm(instance=stored, initial={"version": _version(stored)})
     if request.method == "POST":
         with transaction.atomic():
@@ -107,7 +108,7 @@ def edit(request: HttpRequest, stored: CustomQuestionnaire) -> HttpResponse:
                 messages.success(request, f"Saved. Choose {form.save()} when you launch a batch.")
                 return redirect("admin:studies_customquestionnaire_change", form.instance.pk)
     samples = {kind: _sample(kind) for kind in all_kinds()}
-    context = {"form": form, "samples": samples, "builtins": builtins()}
+    context = {"form": form, "samples": samples, "builtins": NAMES}
     return admin_page(request, "studies/editor.html", title, stored=stored, **context)
 
 

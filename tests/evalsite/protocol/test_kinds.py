@@ -108,12 +108,12 @@ def test_every_kind_can_have_a_right_answer(keys, cell, right, wrong):
 
 def test_an_untouched_slider_is_no_answer_and_a_comment_may_be_left_out():
     asked = own(score={"kind": "slider"}, comment={"kind": "text"})
-    assert read_answers(asked, {"score": "0"}, "") == {"score": "0", "comment": ""}
+    assert read_answers(asked, {"score": "0"}, {}) == {"score": "0", "comment": ""}
     with pytest.raises(Unanswered) as raised:
-        read_answers(asked, {"score": "", "comment": "Fine."}, "")
+        read_answers(asked, {"score": "", "comment": "Fine."}, {})
     assert [each.name for each in raised.value.questions] == ["score"]
     with pytest.raises(Unanswered):
-        read_answers(own(comment={"kind": "text"}), {"comment": " "}, "")
+        read_answers(own(comment={"kind": "text"}), {"comment": " "}, {})
 
 
 def test_a_new_module_is_a_new_kind(tmp_path, monkeypatch, request):
@@ -126,7 +126,7 @@ def test_a_new_module_is_a_new_kind(tmp_path, monkeypatch, request):
     kinds.all_kinds.cache_clear()
     request.addfinalizer(kinds.all_kinds.cache_clear)
     asked = read_questionnaire({"questions": {"q": {"kind": "stars", "range": [0, 5]}}})
-    row = {"id": "1", "system": "a", "annotator": "p", **read_answers(asked, {"q": "***"}, "")}
+    row = {"id": "1", "system": "a", "annotator": "p", **read_answers(asked, {"q": "***"}, {})}
     scoring = Scoring.from_json(Scoring(asked).to_json())
     assert Report.of([row], scoring).table("systems").rows[0]["q"] == 3
 
@@ -198,6 +198,6 @@ def test_an_mqm_penalty_depends_on_the_severity_and_the_category(category, minor
 
 def test_a_hidden_question_has_no_answer_whatever_is_sent():
     asked = own(q={"answers": [1, 2]}, r={"answers": [1, 2], "when": {"q": 1}})
-    assert read_answers(asked, {"q": "2", "r": "1"}, "") == {"q": "2", "r": ""}
+    assert read_answers(asked, {"q": "2", "r": "1"}, {}) == {"q": "2", "r": ""}
     with pytest.raises(Unanswered):
-        read_answers(asked, {"q": "1"}, "")
+        read_answers(asked, {"q": "1"}, {})

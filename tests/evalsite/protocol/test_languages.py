@@ -28,7 +28,7 @@ def test_a_language_has_every_string_with_its_placeholders(language):
         "consent": CONSENT,
         "words": ENGLISH,
         "headings": {column: column for column in languages.HEADED},
-        "questionnaires": {name: languages.wording(each) for name, each in builtins().items()},
+        "questionnaires": {name: each.wording() for name, each in builtins().items()},
     }
     ours, theirs = (
         {path: shape(text) for path, text in languages.strings(each)} for each in (english, file)
@@ -40,7 +40,7 @@ def test_a_language_has_every_string_with_its_placeholders(language):
 @pytest.mark.parametrize("name", builtins())
 def test_a_translated_built_in_has_no_english_left_and_scores_as_before(name, language):
     english, other = builtin(name), languages.translated(builtin(name), language)
-    before, after = (dict(languages.strings(languages.wording(q))) for q in (english, other))
+    before, after = (dict(languages.strings(q.wording())) for q in (english, other))
     assert not [text for path, text in before.items() if " " in text and after[path] == text]
     assert set(other.headings) <= {*other.shown, *other.output_columns}
     assert (other.all_measures, other.checks) == (english.all_measures, english.checks)

@@ -20,7 +20,7 @@ ANSWER = """# Sorting
 
 ```python
 def f(x):
-    return "x"  # done
+    return "x"  # This line is too long for a phone, and must not wrap.
 ```
 
 It costs $5 and $10. \\[\\frac{a}{b}\\]
@@ -46,6 +46,7 @@ def test_markdown_has_tables_highlighted_code_and_formulas_and_a_raw_form(tab, s
     page.emulate_media(color_scheme=scheme)
     expect(page.locator("td")).to_have_count(2)
     expect(page.locator("pre .hl-k")).to_have_text(["def", "return"])
+    assert page.locator("pre").evaluate("code => code.scrollWidth > code.clientWidth")
     expect(page.locator("math")).to_have_count(2)
     expect(page.locator("mfrac")).to_be_visible()
     expect(page.locator(".formatted")).to_contain_text("It costs $5 and $10.")
