@@ -138,6 +138,8 @@ def load_pages():
         "its items as CSV": "2/items.csv",
         "its items again": "2/items.csv",
         "the page with every tab, after those": "2/?details=1",
+        "its bundle": "2/bundle.zip",
+        "its bundle again": "2/bundle.zip",
     }
     print(json.dumps({label: load(path) for label, path in paths.items()}))
 

@@ -1,5 +1,6 @@
 """What a request's query asks of a study: a plan, the excluded judgments, or a split."""
 
+import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from django.http import HttpRequest
 
 from evalsite.core.admin_pages import errors_on
 from evalsite.results.cache import Recent
+from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.statistics.report import Report
 from evalsite.results.study import Study
@@ -22,6 +24,7 @@ class Analyses:
     study: Study
     add_record: Callable[[Study], Study] = lambda study: study
     _reports: Recent[Report] = field(default_factory=lambda: Recent(2))
+    _bundles: Recent[bytes] = field(default_factory=lambda: Recent(1))
     _made: Recent[Any] = field(default_factory=lambda: Recent(8))
 
     @cached_property
@@ -37,6 +40,16 @@ class Analyses:
     def once(self, report: Report, name: Any, make: Callable[[], Any]) -> Any:
         """A part of the page or a file, which is kept under this name."""
         return self._made.get((report.scoring.plan, report.include_excluded, name), make)
+
+    def bundle(self, changes: dict[str, Any]) -> bytes:
+        """It reads the judgments itself, so that its files and its tables are of one moment."""
+        study = self.recorded.with_plan(**changes)
+
+        def zipped() -> bytes:
+            write_bundle(study, file := io.BytesIO())
+            return file.getvalue()
+
+        return self._bundles.get(study.scoring.plan, zipped)
 
     def asked(self, request: HttpRequest) -> tuple[PlanForm, Report]:
         """If the form has errors, the report is the planned one."""

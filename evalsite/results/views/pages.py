@@ -1,13 +1,12 @@
 """The results page and its downloads, for a batch or for imported ratings."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
 from evalsite.core.admin_pages import (
@@ -23,7 +22,6 @@ from evalsite.protocol.question import number
 from evalsite.results.batch_record import recorded
 from evalsite.results.batches import pooled_study, unrecorded_study
 from evalsite.results.cache import Recent, fingerprint
-from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.forms.pooling import TogetherForm
@@ -135,10 +133,8 @@ def _download(
     study, (name, _, suffix) = analyses.study.with_plan(**changes), file.partition(".")
     title = f"{study.name} {'simulated' if study.scoring.simulated else ''} {name}"
     if file == "bundle.zip":
-        whole = analyses.recorded.with_plan(**changes)
-        write_bundle(whole, archive := tempfile.TemporaryFile())  # noqa: SIM115 - Django closes it.
-        archive.seek(0)
-        return attachment(FileResponse(archive, content_type="application/zip"), title, suffix)
+        content = analyses.bundle(changes)
+        return attachment(HttpResponse(content, "application/zip"), title, suffix)
     if name in RECORDS and suffix in ("csv", "xlsx"):
         table = study.record(name)
         return download(title, table.columns, table.rows, suffix)

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from evalsite.results.batches import batch_study
+from evalsite.results.reading import read_study
 from evalsite.results.simulate import fill
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.stored_judges import import_judges
@@ -14,6 +15,7 @@ from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch, ExclusionReason
 from tests.support.batches import GOOD, arrive, exclude, finish, make_batch, rate, records
 from tests.support.questionnaires import PREFERENCE
+from tests.support.uploads import upload
 
 
 @pytest.fixture
@@ -58,6 +60,20 @@ def test_the_page_and_its_files_are_scored_once_until_the_data_changes(
     CHANGES[change](batch)
     assert admin_client.get(url).status_code == 200
     assert len(scored) == 2
+
+
+def test_a_bundle_is_kept_only_until_the_data_changes(admin_client):
+    batch = make_batch()
+    rate(arrive(batch))
+    url = reverse("results:batch_file", args=[batch.pk, "bundle.zip"])
+
+    def answers():
+        study = read_study(upload(admin_client.get(url).getvalue(), "b.zip"))
+        return {row["grammaticality"] for row in study.judgments()}
+
+    assert answers() == answers() == {"4"}
+    correct(batch)
+    assert answers() == {"1"}
 
 
 def test_another_analysis_is_not_answered_with_the_kept_one(batch, admin_client):
