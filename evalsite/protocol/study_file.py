@@ -30,8 +30,8 @@ from evalsite.protocol.kinds.choice import option_keys
 from evalsite.protocol.markup import check_markdown
 from evalsite.protocol.people import About, Statements
 from evalsite.protocol.plan import INTERVALS, MEANS
-from evalsite.protocol.question import Answer
-from evalsite.protocol.questionnaire import Format, Raters, Several
+from evalsite.protocol.question import Answer, Several
+from evalsite.protocol.questionnaire import Format, Raters
 from evalsite.protocol.rules import NO_CHECKS, Rules
 
 VERSION = 1
