@@ -27,8 +27,7 @@ from evalsite.protocol.gold_makers import MAKERS
 from evalsite.protocol.kinds import question_from
 from evalsite.protocol.markup import check_markdown
 from evalsite.protocol.measures import DERIVED, Measure, is_empty
-from evalsite.protocol.question import Question, listed
-from evalsite.protocol.question import Several as Several
+from evalsite.protocol.question import Question, Several, listed
 
 MAX_RATERS = 50
 # A form can have 1,000 fields, and each ticked box of a question is one.

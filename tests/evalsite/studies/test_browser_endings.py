@@ -44,6 +44,12 @@ def ends(page, batch, ending, *words):
     )
 
 
+def has_withdrawn(page):
+    """They have already returned the study, so no code is theirs to enter."""
+    expect(page.locator("main")).to_contain_text("you have withdrawn")
+    expect(page.locator(".code")).to_have_count(0)
+
+
 def test_finishing_also_when_excluded_and_then_returning(page, batch):
     come(page, batch, "I agree", "Start")
     exclude(batch.annotators.get())
@@ -55,7 +61,7 @@ def test_finishing_also_when_excluded_and_then_returning(page, batch):
     ends(page, batch, "finished", "Your correction is stored")
     prolific_says(batch, 0, "RETURNED")
     come(page, batch)
-    ends(page, batch, "no_consent", "you have withdrawn")
+    has_withdrawn(page)
 
 
 def test_failing_the_test(page):
@@ -124,7 +130,8 @@ def test_returning_says_that_the_answer_on_screen_was_not_stored(page, batch):
     come(page, batch, "I agree", "Start")
     prolific_says(batch, 0, "RETURNED")
     answer(page)
-    ends(page, batch, "no_consent", "you have withdrawn", "was not stored")
+    has_withdrawn(page)
+    expect(page.get_by_role("status")).to_contain_text("was not stored")
     assert not batch.judgments.exists()
 
 
