@@ -2,8 +2,8 @@
 
     python benchmarks/rewriter/speed.py PAIRS [--baseline CHECKOUT] [--cores 1 2]
 
-Each measurement is a new process. It gets the first two sentences of every row, in batches as
-`evalsite intersect` makes them. Times are taken after the models have loaded.
+Each measurement is a new process. It gets the first two sentences of every row, since a baseline
+may take only pairs, in batches as `evalsite intersect` makes them. Times are taken after the models have loaded.
 """
 
 import argparse
