@@ -3,7 +3,8 @@
     python benchmarks/rewriter/speed.py PAIRS [--baseline CHECKOUT] [--cores 1 2]
 
 Each measurement is a new process. It gets the first two sentences of every row, since a baseline
-may take only pairs, in batches as `evalsite intersect` makes them. Times are taken after the models have loaded.
+may take only pairs, in batches as `evalsite intersect` makes them. Times are taken after the
+models have loaded.
 """
 
 import argparse
@@ -20,6 +21,8 @@ BATCH = 32
 
 
 def measure(path):
+    # As in a default install. spaCy and CTranslate2 would import these if they found them.
+    sys.modules.update(torch=None, transformers=None)
     from generation.systems import get_system
 
     with path.open(encoding="utf-8-sig", newline="") as file:

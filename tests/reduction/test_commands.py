@@ -55,7 +55,7 @@ def test_the_prolog_export_has_a_case_for_each_story(folder):
     [
         (["--ratio", "45"], "share of words"),
         (["--ratio", "nan"], "share"),
-        (["--system", "beam"], "Choose from"),
+        (["--system", "beam"], "takes exactly 2 sentences"),
     ],
 )
 def test_bad_options_are_refused(folder, options, cause):

@@ -57,15 +57,15 @@ def test_each_system_says_what_it_is_and_what_it_chose_from(admin_client, work, 
 def test_three_sentences_are_explained_without_the_papers_decoders(admin_client, work, monkeypatch):
     monkeypatch.setattr(jobs, "all_systems", all_systems)
     triple = [
-        "The town’s old pool closed.",
-        "The town’s pool closed today.",
-        "The town’s pool closed.",
+        "The town’s old ferry sank.",
+        "The town’s ferry sank today.",
+        "The town’s ferry sank.",
     ]
     url = explain(admin_client, *triple[:2], "", triple[2]).url
     work()
     page = admin_client.get(url).text
     assert Job.objects.get().params["sentences"] == triple
-    assert "<strong>The town’s pool closed.</strong>" in page
+    assert "<strong>The town’s ferry sank.</strong>" in page
     assert page.count(">chosen<") == 1
     assert "take exactly two sentences" in page and "<h2>Lattice" not in page
 
