@@ -31,7 +31,8 @@ def written(name: str) -> dict[str, Any]:
     if stored is None:
         names = ", ".join(questionnaire_names())
         raise InputError(f"There is no questionnaire “{name}”. Choose from: {names}.")
-    return parse_toml(stored.definition) | {"name": name}
+    with within(f"The questionnaire {name}"):
+        return parse_toml(stored.definition) | {"name": name}
 
 
 def _is_built_in(name: str) -> bool:

@@ -65,7 +65,7 @@ def rate_in_the_browser(page, link, given):
 def rate_by_forms(person, link, given):
     rater = Rater(link)
     while rater.step is not None:
-        texts = tuple(re.findall(r'<p class="sentence[^>]*>(.*?)</p>', rater.page))
+        texts = tuple(re.findall(r'<div class="sentence[^>]*>(.*?)</div>', rater.page))
         given[person][texts] = opinion(person, *texts)
         rater.submit(**given[person][texts])
         rater.load()
@@ -103,6 +103,8 @@ def test_pairs_go_in_and_the_scores_that_arithmetic_gives_come_out(site, browser
     page.set_input_files(
         "[name=file]", write(tmp_path / "ours.csv", ["id", "system", "output"], ours)
     )
+    press(page, "Preview")
+    expect(page.locator("#preview")).to_contain_text("adds 6 outputs to the existing corpus")
     press(page, "Import")
     outputs = download(page, "text=Download outputs")
     assert len(outputs) == len(PAIRS) * 4
@@ -122,6 +124,8 @@ def test_pairs_go_in_and_the_scores_that_arithmetic_gives_come_out(site, browser
     expect(page.get_by_text("Every item has its 3 judgments")).to_be_visible(timeout=30_000)
 
     press(page, "Results", "link")
+    page.locator("#downloads > summary").click()
+    page.get_by_text("Tables of data").click()
     scores = {row["system"]: row for row in download(page, 'a[href="systems.csv"]')}
     assert set(scores) == {"segmented", "aligned-words", "ours"}
     for system, row in scores.items():

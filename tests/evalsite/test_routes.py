@@ -182,7 +182,10 @@ def test_a_secret_opens_only_what_it_is_for(world, client):
 
 
 @pytest.mark.parametrize("role", [0, *Role, ADMINISTRATOR])
-def test_a_role_gets_its_pages_and_no_name_id_or_link_beyond_them(world, elsewhere, client, role):
+def test_a_role_gets_its_pages_and_no_name_id_or_link_beyond_them(
+    world, elsewhere, client, role, settings
+):
+    settings.PROLIFIC_TOKEN = "a-token"  # Without one, Prolific's pages do not exist.
     if role in Role.values:
         client = member(role)
     else:
