@@ -28,7 +28,7 @@ class Measure(Model):
     label: Text = ""
     statistic: Statistic = "mean"
     question: Text = ""
-    answer: Text = Field("", exclude_if=is_empty)
+    answer: Text = Field(default="", exclude_if=is_empty)
     views: Literal["arithmetic", "harmonic", "planned", "pooled"] = "arithmetic"
     weight: Literal["words_removed"] | None = None
     of: Annotated[tuple[Text, ...], Field(max_length=2)] = ()

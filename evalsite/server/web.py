@@ -9,6 +9,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import Error as DatabaseError
 from django.db import connection
 from waitress import create_server
+from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import ThreadedTaskDispatcher
@@ -39,6 +40,7 @@ class _Pools:
 
 
 class _Request(HTTPRequestParser):
+    adj: Adjustments
     content_length: int
 
     def parse_header(self, header_plus: bytes) -> None:
@@ -79,7 +81,7 @@ def create(application: WSGIHandler, listener: socket.socket) -> Any:
     server = create_server(
         application,
         sockets=[listener],
-        _dispatcher=_Pools(),  # type: ignore[arg-type]
+        _dispatcher=_Pools(),
         connection_limit=900,  # A process may commonly open 1,024 files.
         asyncore_use_poll=True,
         channel_timeout=125,  # With a short one, a submit can meet its connection closing.

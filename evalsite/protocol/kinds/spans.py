@@ -118,7 +118,7 @@ class Spans(Question):
     @cached_property
     def _penalty_table(self) -> dict[tuple[str, str], float]:
         """By category, in lower case, and label."""
-        table = {}
+        table: dict[tuple[str, str], float] = {}
         for written, given in self.penalties.items():
             by_label = given if isinstance(given, dict) else {o.value: given for o in self.labels}
             with at("penalties", written):
