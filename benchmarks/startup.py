@@ -1,54 +1,44 @@
-"""The CPU time of `evalsite intersect` on one pair, from start to exit, beside another checkout's.
+"""The processor time of `evalsite --help`, from start to exit, beside another checkout's.
 
-    python benchmarks/startup.py CHECKOUT [--python PYTHON]
+    python benchmarks/startup.py CHECKOUT
 
-PYTHON has the packages that CHECKOUT needs. Each of the demo's first pairs is given to the two in
-turn. An untimed run comes first, which gets the language data and writes the bytecode.
+The two run in turn. An untimed run of each comes first, which writes the bytecode.
 """
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from evalsite.core.tables import read_table, write_table
-
 HERE = Path(__file__).resolve().parent.parent
-PAIRS = 7
+RUNS = 7
 
 
-def cpu_seconds(python, checkout, pairs, home):
-    env = os.environ | {"PYTHONPATH": str(checkout), "EVALSITE_HOME": str(home)}
+def children_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def cpu_seconds(checkout, home):
+    env = os.environ | {"PYTHONPATH": str(checkout), "EVALSITE_HOME": home}
     env.pop("PYTHONDONTWRITEBYTECODE", None)
-    command = [python, "-m", "evalsite", "intersect", pairs]
-    before = sum(os.times()[2:4])  # The user and the system time of child processes.
+    command = [sys.executable, "-m", "evalsite", "--help"]
+    before = children_seconds()
     subprocess.run(command, cwd=checkout, env=env, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - before
+    return children_seconds() - before
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--python", default=sys.executable)
-    args = parser.parse_args()
-    sides = {"baseline": (args.python, args.checkout.resolve()), "this": (sys.executable, HERE)}
-    table = read_table(HERE / "generation/demo_pairs.csv", required=["sentence1", "sentence2"])
-
-    with tempfile.TemporaryDirectory() as folder:
-
-        def both(row):
-            write_table(table.columns, [row], pairs := Path(folder, "pair.csv"))
-            return [cpu_seconds(*side, pairs, Path(folder, name)) for name, side in sides.items()]
-
-        both(table.rows[0])
-        runs = list(map(both, table.rows[:PAIRS]))
-
-    columns = dict(zip(sides, zip(*runs, strict=True), strict=True))
-    for name, values in (columns | {"ratio": [theirs / ours for theirs, ours in runs]}).items():
-        print(f"{name}: median {median(values):.2f}, from {min(values):.2f} to {max(values):.2f}")
+    sides = parser.parse_args().checkout.resolve(), HERE
+    with tempfile.TemporaryDirectory() as home:
+        _, *runs = ([cpu_seconds(side, home) for side in sides] for _ in range(RUNS + 1))
+    baseline, this = map(median, zip(*runs, strict=True))
+    print(f"baseline {baseline:.3f} s, this {this:.3f} s, {baseline / this:.1f} times as fast")
 
 
 if __name__ == "__main__":
