@@ -36,7 +36,11 @@ def upload(request: HttpRequest) -> HttpResponse:
             columns = files.SENTENCE_COLUMNS[MAX_SENTENCES if count > 1 else 1]
             roles = {column: ROLES[column] for column in ("id", *columns)}
             picker = ColumnPicker(file, request.POST, roles, columns[:2])
-            picker.read(lambda file, *how: files.read_sources(file, count, *how, ROWS_CHECKED))
+            picker.read(
+                lambda file, named, headers: files.read_sources(
+                    file, count, named, headers, ROWS_CHECKED
+                )
+            )
             name = clean_name(data["name"] or Path(file.name).stem)
             bulk.check_free(Corpus, name)
             params = {"name": name, "sentences": count, "encoding": data["encoding"]}
