@@ -166,9 +166,6 @@ class Batch(StagedInProject):
     def pages_a_person(self) -> int:
         return self.share + self.gold_for(self.share)
 
-    def pages_for(self, items: int) -> int:
-        return items + self.gold_for(items)
-
     def gold_for(self, items: int, *, shown: int = 0) -> int:
         """How many gold items go among so many real ones, for somebody who was `shown` some."""
         if not (every := self.rules.gold_every):
