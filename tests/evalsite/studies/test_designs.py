@@ -80,8 +80,9 @@ def test_a_questionnaire_for_one_sentence_rates_each_sentence_of_a_pair(admin_cl
     "asked", [{"kind": "text"}, {"kind": "choice", "answers": ["Red", "Blue"]}]
 )
 def test_a_questionnaire_with_no_measure_has_results_too(asked, admin_client):
-    batch = make_batch(written("ab", "cd"), questionnaire=own(q=asked), raters=1)
-    finish(arrive(batch), lambda item: {"q": "Red"})
+    batch = make_batch(written("ab", "cd"), questionnaire=own(q=asked), raters=2)
+    for _ in range(2):
+        finish(arrive(batch), lambda item: {"q": "Red" if item.number > 1 else "Blue"})
     address = f"/admin/results/batch/{batch.pk}/"
     page = admin_client.get(address).text
     assert "Red" in page
@@ -101,7 +102,7 @@ def test_completeness_shows_both_sentences_to_one_person(client):
     page = client.get((person := arrive(batch)).link).text
     assert ("First of pair 0." in page, "Second of pair 0." in page) == (True, True)
     assert finish(person, lambda item: {"missing": "little"}).rated == batch.slots == 2
-    assert next(batch_study(batch).judgments())["sentence2"] == "Second of pair 0."
+    assert next(iter(batch_study(batch).judgments()))["sentence2"] == "Second of pair 0."
     with pytest.raises(InputError, match="other-sentence each belong to one premise"):
         make_batch(records(1, other=True), questionnaire=batch.questionnaire)
 
