@@ -30,7 +30,7 @@ def build(model: type[M], values: Mapping[str, Any], **related: models.Model | N
     """A stored row with these attributes, as unpickling makes one. Other fields are deferred."""
     row = model.__new__(model)
     row.__dict__.update(values, _state=ModelState())
-    row._state.adding, row._state.db, row._state.fields_cache = False, "default", related  # type: ignore[assignment]
+    row._state.adding, row._state.db, row._state.fields_cache = False, "default", related
     return row
 
 
