@@ -16,8 +16,9 @@ from waitress.task import ThreadedTaskDispatcher
 
 from evalsite.server.request_size import MAX_FORM_BYTES, MAX_UPLOAD_BYTES, may_upload
 
-# The threads for each prefix of a path. The first prefix that matches counts.
-THREADS = {"/admin/results/": 2, "/api/": 2, "/admin/": 4, "": 4}
+# The threads for each prefix of a path. The first prefix that matches counts. Annotators have the
+# most, because their submits wait for the disk together and share one commit.
+THREADS = {"/admin/results/": 2, "/api/": 2, "/admin/": 4, "": 8}
 
 
 class _Pools:

@@ -165,7 +165,8 @@ def judgment_rows(batch: Batch) -> Iterator[Row]:
         return [row | {"premise_count": views.get(row["id"])} for row in found] if views else found
 
     judgments = consented(batch).filter(status__in=RATED).order_by("pk")
-    fields = "annotator__number", "status", as_text("answers"), "seconds", *item_fields("item__")
+    fields: list[Any] = ["annotator__number", "status", as_text("answers"), "seconds"]
+    fields += item_fields("item__")
     excluded = Judgment.Status.EXCLUDED.value
     for found in judgments.values_list(*fields).iterator():
         number, status, answers, seconds = found[:4]
