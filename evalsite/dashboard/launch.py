@@ -160,7 +160,7 @@ def preview(request: HttpRequest, batch: Batch, items: Iterable[Item]) -> HttpRe
         first[item.kind] = [*first[item.kind], item][:PREVIEWED_ITEMS]
     real = first.pop(Item.Kind.REAL, [])
     texts = [item.shown(questionnaire) for item in real]
-    neighbours = [item.neighbours(questionnaire) for item in real]
+    neighbours = [item.neighbours() for item in real]
     known = (
         (kind, screens.worked(questionnaire, item.texts, item.expected, item.explanation))
         for kind, some in first.items()

@@ -88,7 +88,7 @@ def _screens(batch: Batch, items: Iterable[Item]) -> list[tuple[Item, bool, Scre
 
 
 def _screen(questionnaire: Questionnaire, item: Item, swapped: bool) -> Screen:
-    before, after = ([_turned(s, swapped) for s in side] for side in item.neighbours(questionnaire))
+    before, after = ([_turned(s, swapped) for s in side] for side in item.neighbours())
     return with_neighbours(
         questionnaire, _turned(item.shown(questionnaire), swapped), before, after
     )

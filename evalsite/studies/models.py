@@ -287,9 +287,7 @@ class Item(Scoped):
     def shown(self, questionnaire: Questionnaire) -> dict[str, str]:
         return self.above(questionnaire) | self.texts
 
-    def neighbours(
-        self, questionnaire: Questionnaire
-    ) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+    def neighbours(self) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
         """The segments before and after it in its document, each in the form of `shown`."""
         return self.context.get("before", []), self.context.get("after", [])
 

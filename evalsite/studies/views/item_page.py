@@ -59,7 +59,7 @@ def _texts(
         return render_to_string("studies/parts/neighbours.html", context | own)
 
     sides = ("context_before", "context_after")
-    before, after = map(segments, sides, item.neighbours(questionnaire))
+    before, after = map(segments, sides, item.neighbours())
     own = {"example": screens.item_texts(questionnaire, shown), "pinned": not (before or after)}
     texts = before + render_to_string("studies/parts/texts.html", context | own)
     if questionnaire.questions[0].shows_output:

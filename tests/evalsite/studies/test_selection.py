@@ -247,7 +247,7 @@ def test_one_person_rates_a_systems_segments_in_order_with_gold_only_between_doc
         assert len({texts["output"][0] for texts in shown}) == 1
         for place, item in enumerate(run):
             around = shown[max(0, place - 2) : place], shown[place + 1 : place + 3]
-            assert item.neighbours(batch.questionnaire) == around
+            assert item.neighbours() == around
 
 
 def test_a_sample_and_growth_take_whole_documents():
