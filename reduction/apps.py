@@ -20,7 +20,10 @@ class ReductionConfig(AppConfig):
             function = f"reduction.generators:{name}"
             batch, settings = f"{function}_all", partial(_settings, name)
             register(System(name, description, function, 1, batch=batch, settings=settings))
-        OPTION_FIELDS[1] |= {key: f"reduction.forms:{key}_field" for key in ("rule_set", "ratio")}
+        OPTION_FIELDS[1] |= {
+            "rule_set": "reduction.forms:rule_set_field",
+            "ratio": "reduction.forms:ratio_field",
+        }
         OPTION_MODELS["rule_set"] = RuleSet
         extensions.MENU["News"] += [
             MenuEntry("Collections", "newspaper", "admin:reduction_collection_changelist"),

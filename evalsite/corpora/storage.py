@@ -64,11 +64,6 @@ def import_files(
     return OutputImport(name, files.open_outputs(paths, options)).store()
 
 
-def import_outputs(*, name: str, records: Sequence[OutputRecord]) -> Corpus:
-    """As `import_files`, for records that have their sources' ids."""
-    return OutputImport(name, [OutputFile("The outputs", lambda: records)]).store().corpus
-
-
 def _new_source(corpus: Corpus, source: SourceRecord) -> Source:
     return Source(corpus=corpus, key=source.key, sentences=source.sentences, extra=source.extra)
 

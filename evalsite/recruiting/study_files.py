@@ -12,7 +12,7 @@ from typing import Any
 
 from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
-from evalsite.core.tables import NoHeader, column_key, read_as, read_text
+from evalsite.core.tables import NoHeader, column_key, read_as
 from evalsite.core.validation import Fault, at, parse_toml, within
 from evalsite.core.wording import amount
 from evalsite.corpora import files, storage
@@ -95,13 +95,11 @@ def _size(batch: Batch) -> Iterator[str]:
         yield f"Their pay comes to {costs.currency}{costs.total:,}, before a platform's fee."
 
 
-def launch_file(path: Path) -> Launched:
-    """Open the batch that a study file describes, or find the one that it opened before."""
-    return launch_text(*read_text(path), path.parent.joinpath)
-
-
 def launch_text(name: str, text: str, find: Finder) -> Launched:
-    """The same for a study file's name and text. `find` gives the files that it names."""
+    """Open the batch that a study file describes, or find the one that it opened before.
+
+    `find` gives the files that the study file names.
+    """
     with within(name):
         return _launch(parse_toml(text), find, text)
 

@@ -38,13 +38,6 @@ def to_text(words: Iterable[str]) -> str:
     return text.replace(_OPEN, '"').replace(_CLOSE, '"')
 
 
-def with_units_joined(text: str, source: str) -> str:
-    """The tokenizer splits “£20m” and “5km”. They get back the spelling of their source."""
-    for number, unit in re.findall(r"(\d[\d.,]*)([^\W\d_]+)", source):
-        text = re.sub(rf"(?<![\d.,]){re.escape(number)} {unit}\b", number + unit, text)
-    return text
-
-
 def _is_word(token: str) -> bool:
     return any(map(str.isalnum, token))
 

@@ -12,12 +12,12 @@ import tomli_w
 from django.db import transaction
 
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting.study_files import launch_file
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import MANIFEST, write_bundle
 from evalsite.results.imports.files import read_study
 from evalsite.results.imports.storage import import_ratings, imported_study
 from evalsite.results.views.context import page_context
+from tests.support.batches import launch_file
 from tests.support.mutations import damaged, mutated, survives
 from tests.support.uploads import upload
 

@@ -15,7 +15,7 @@ from evalsite.results.exports.methods import methods_paragraph
 from evalsite.results.reading import read_study
 from generation import generate_job, systems
 from generation.systems import Generated, System
-from tests.support.batches import arrive, finish, make_batch
+from tests.support.batches import arrive, finish, import_records, make_batch
 
 pytestmark = pytest.mark.django_db
 
@@ -107,11 +107,11 @@ def test_two_names_keep_both_and_a_file_carries_their_settings(corpus, work):
     both = {("echo", "old", "old"), ("other", "new", "new")}
     assert held(corpus) == both
     records = upload("".join(csv_lines(*output_table(corpus))))
-    assert held(storage.import_outputs(name="copy", records=records)) == both
+    assert held(import_records(name="copy", records=records)) == both
 
 
 def test_generating_replaces_imported_outputs_only_when_asked_to(corpus, work):
-    storage.import_outputs(name="c", records=upload("id,system,output\n3,echo,Mine.\n"))
+    import_records(name="c", records=upload("id,system,output\n3,echo,Mine.\n"))
     with pytest.raises(InputError, match="were imported"):
         start(corpus, "new")
     assert Output.objects.get().text == "Mine."
@@ -123,7 +123,7 @@ def test_generating_replaces_imported_outputs_only_when_asked_to(corpus, work):
 def test_an_import_cannot_fill_the_gaps_of_generated_outputs(corpus, work):
     start(corpus, "old", fails="text 3"), work()
     with pytest.raises(InputError, match="were generated here"):
-        storage.import_outputs(name="c", records=upload("id,system,output\n3,echo,Mine.\n"))
+        import_records(name="c", records=upload("id,system,output\n3,echo,Mine.\n"))
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,15 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from evalsite.core.tables import read_text
+from evalsite.corpora.joining import OutputFile
 from evalsite.corpora.records import Generated, OutputRecord, SourceRecord
+from evalsite.corpora.storage import OutputImport
 from evalsite.protocol.rules import NO_CHECKS
 from evalsite.recruiting import admission, submission_statuses
 from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.models import Recruitment
+from evalsite.recruiting.study_files import launch_text
 from evalsite.studies.assignment import lifecycle, next_page, quality_rules
 from evalsite.studies.launch.drafts import Design, draft
 from evalsite.studies.models import Annotator
@@ -102,3 +106,11 @@ def finish_all(annotator, answers=right):
 def lapse(annotator):
     holding = Annotator.objects.filter(pk=annotator.pk).exclude(reserved_until=None)
     holding.update(reserved_until=timezone.now() - timedelta(seconds=1))
+
+
+def import_records(*, name, records):
+    return OutputImport(name, [OutputFile("The outputs", lambda: records)]).store().corpus
+
+
+def launch_file(path):
+    return launch_text(*read_text(path), path.parent.joinpath)

@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.urls import get_resolver
 from django.utils.text import slugify
 
-from evalsite.corpora import storage
 from evalsite.corpora.models import Output
 from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.jobs.models import Job
@@ -28,7 +27,7 @@ from generation.models import SavedPrompt
 from generation.systems import Generated
 from reduction import models as reduction
 from reduction.rules.ruleset import RuleSet
-from tests.support.batches import GOOD, arrive, finish, make_batch, rate
+from tests.support.batches import GOOD, arrive, finish, import_records, make_batch, rate
 from tests.support.questionnaires import INTERSECTION
 
 PUBLIC = {"/", "/health/", "/admin/login/"}
@@ -53,7 +52,7 @@ def make_world(text):
         for source in sources
         for n in range(2)
     ]
-    corpus = storage.import_outputs(name=text, records=outputs)
+    corpus = import_records(name=text, records=outputs)
     wording = INTERSECTION.changed(
         title=text,
         instructions=text,

@@ -31,6 +31,7 @@ from evalsite.studies.assignment import lifecycle
 from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch, FrozenSource, Item
 from generation.systems import Generated
+from tests.support.batches import import_records
 from tests.support.uploads import submit
 
 pytestmark = pytest.mark.django_db
@@ -99,10 +100,8 @@ def pairs_file(count=70):
 
 WRITES = {
     "upload": lambda: storage.create_corpus(name="new", sources=sources(70)),
-    "import into a new corpus": lambda: storage.import_outputs(name="new", records=records(70)),
-    "import of more outputs": lambda: storage.import_outputs(
-        name="old", records=records(70, "abc")
-    ),
+    "import into a new corpus": lambda: import_records(name="new", records=records(70)),
+    "import of more outputs": lambda: import_records(name="old", records=records(70, "abc")),
     "launch": launch,
 }
 
@@ -110,7 +109,7 @@ WRITES = {
 @pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
 def test_nothing_shows_before_the_end_and_a_failure_leaves_nothing(write, between_slices):
     storage.create_corpus(name="old", sources=sources(70))
-    storage.import_outputs(name="old", records=records(30))
+    import_records(name="old", records=records(30))
     before, rows, seen = visible(), stored(), []
 
     def look_and_fail():
@@ -181,7 +180,7 @@ def test_a_batch_that_is_deleted_while_it_grows_stays_deleted(between_slices, sw
 
 @threads
 def test_a_large_growth_is_a_job_that_writes_in_slices(send, monkeypatch):
-    batch, corpus = launch(sample=10), storage.import_outputs(name="c", records=records(60))
+    batch, corpus = launch(sample=10), import_records(name="c", records=records(60))
     write, held = bulk.write, []
     monkeypatch.setattr(
         bulk, "write", lambda *a: (held.append(connection.in_atomic_block), write(*a))
@@ -194,7 +193,7 @@ def test_a_large_growth_is_a_job_that_writes_in_slices(send, monkeypatch):
 
 @threads
 def test_a_large_corpus_is_searched_for_further_sources_in_the_job(send):
-    batch, corpus = launch(sample=10), storage.import_outputs(name="c", records=records(60))
+    batch, corpus = launch(sample=10), import_records(name="c", records=records(60))
     grow(batch, 60)
     job = send(reverse("dashboard:grow", args=[batch.pk]), raters=4, sample=61, corpus=corpus.pk)
     assert job.state == "failed"
@@ -203,7 +202,7 @@ def test_a_large_corpus_is_searched_for_further_sources_in_the_job(send):
 
 def test_more_outputs_of_a_system_join_its_earlier_ones():
     corpus = storage.create_corpus(name="c", sources=sources(5))
-    storage.import_outputs(name="c", records=records(2))
+    import_records(name="c", records=records(2))
     file = OutputFile("more", lambda: records(5, "a")[1:])
     imported = storage.OutputImport("c", [file]).store()
     assert (imported.added, imported.had) == (3, 1)
@@ -215,9 +214,9 @@ def test_more_outputs_of_a_system_join_its_earlier_ones():
 def test_of_two_imports_at_once_the_later_drops_none_of_the_others_outputs(between_slices):
     corpus = storage.create_corpus(name="c", sources=sources(5))
     others = [records(1, "a")]
-    between_slices(lambda: others and storage.import_outputs(name="c", records=others.pop()))
+    between_slices(lambda: others and import_records(name="c", records=others.pop()))
     with pytest.raises(InputError, match="changed meanwhile"):
-        storage.import_outputs(name="c", records=records(5, "a")[1:])
+        import_records(name="c", records=records(5, "a")[1:])
     assert [record.source.key for record in output_records(corpus)] == ["0"]
 
 
@@ -244,7 +243,7 @@ def test_garbage_collection_spares_work_under_way_but_not_a_killed_write(
 
 
 def test_the_page_of_a_deletion_counts_and_the_deletion_only_hides(admin_client):
-    corpus = storage.import_outputs(name="c", records=records(600))
+    corpus = import_records(name="c", records=records(600))
     address = reverse("admin:corpora_corpus_delete", args=[corpus.pk])
     page = admin_client.get(address)
     assert dict(page.context["model_count"]) == {
@@ -262,7 +261,7 @@ def test_the_page_of_a_deletion_counts_and_the_deletion_only_hides(admin_client)
 
 
 def test_a_dump_that_is_made_before_garbage_collection_loads(tmp_path):
-    storage.import_outputs(name="c", records=records(2))
+    import_records(name="c", records=records(2))
     bulk.discard(Corpus.objects.all())
     call_command("dumpdata", "corpora", output=tmp_path / "all.json")
     bulk.collect_garbage(60)
@@ -381,7 +380,7 @@ def test_others_can_write_between_the_slices():
 
 @pytest.mark.parametrize("keys", [{}, {"sample": 50}, {"items_a_person": 20}, {"experts": True}])
 def test_a_large_corpus_is_estimated_from_some_of_its_sources(keys, monkeypatch):
-    corpus = storage.import_outputs(name="c", records=records(200))
+    corpus = import_records(name="c", records=records(200))
     study = StudyFile(name="b", **keys)
     whole = launch_estimate.trial(study, corpus)
     monkeypatch.setattr(launch_estimate, "WHOLE", 0)

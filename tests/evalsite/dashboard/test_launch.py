@@ -7,23 +7,30 @@ from django.db.models import ProtectedError
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
-from evalsite.corpora import storage
 from evalsite.corpora.files import read_outputs
 from evalsite.corpora.models import Output
 from evalsite.corpora.outputs import output_records
 from evalsite.dashboard.launch_form import KEYS, TOP_KEYS, LaunchForm
 from evalsite.protocol.library import builtins
-from evalsite.recruiting.study_files import Launched, launch_file
+from evalsite.recruiting.study_files import Launched
 from evalsite.studies.models import Batch, CustomQuestionnaire, Item
 from evalsite.studies.questionnaires import find_questionnaire
 from evalsite.studies.records import item_rows
-from tests.support.batches import arrive, finish, make_batch, rate, records
+from tests.support.batches import (
+    arrive,
+    finish,
+    import_records,
+    launch_file,
+    make_batch,
+    rate,
+    records,
+)
 from tests.support.uploads import stored_files, upload
 
 
 @pytest.fixture
 def corpus(db):
-    return storage.import_outputs(name="news", records=records(10))
+    return import_records(name="news", records=records(10))
 
 
 @pytest.fixture
@@ -198,7 +205,7 @@ def test_the_form_and_the_command_choose_the_columns_to_show(name, admin_client,
     call_command(
         "launch", file, "--name=flags", "--show=article", "--show=Reference", questionnaire=name
     )
-    corpus = storage.import_outputs(name="c", records=read_outputs(file))
+    corpus = import_records(name="c", records=read_outputs(file))
     url = f"/admin/batches/launch/{corpus.pk}/"
     data = {
         f.name: f.value() for f in admin_client.get(url).context["form"] if f.value() is not None
@@ -330,7 +337,7 @@ def test_a_page_takes_as_many_queries_for_three_rows_as_for_one(admin_client, pa
 def test_a_column_that_differs_between_systems_is_exported_with_each_ones_value(db):
     first = "id,system,output,sentence,bleu,seconds\n1,a,A.,A b.,0.9,5\n1,b,B.,A b.,0.1,5"
     for text in (first, "id,system,output,size\n1,c,C.,7B"):
-        corpus = storage.import_outputs(name="c", records=read_outputs(upload(text)))
+        corpus = import_records(name="c", records=read_outputs(upload(text)))
     rows = item_rows(make_batch(list(output_records(corpus))))
     found = {r["system"]: (r["bleu"], r["source_seconds"], r["size"]) for r in rows}
     assert found == {"a": ("0.9", "5", ""), "b": ("0.1", "5", ""), "c": ("", "5", "7B")}

@@ -3,12 +3,11 @@ import re
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from evalsite.corpora import storage
-from tests.support.batches import arrive, finish, make_batch, records
+from tests.support.batches import arrive, finish, import_records, make_batch, records
 
 
 def test_one_of_a_thing_is_singular_on_every_page_of_a_tiny_study(admin_client):
-    corpus = storage.import_outputs(name="c", records=(one := records(1, ["alpha"])))
+    corpus = import_records(name="c", records=(one := records(1, ["alpha"])))
     finish(arrive(batch := make_batch(one, raters=1)))
     for page in (
         reverse("admin:index"),

@@ -2,7 +2,6 @@ import pytest
 from django.urls import reverse
 
 from evalsite.core.errors import InputError
-from evalsite.corpora import storage
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import admission
 from evalsite.recruiting.batch_setup import open_batch
@@ -12,7 +11,7 @@ from evalsite.recruiting.study_files import draft_of, recruitment_of
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.launch import batch_growth
 from evalsite.studies.models import Batch
-from tests.support.batches import finish, join, make_batch, on_prolific, records
+from tests.support.batches import finish, import_records, join, make_batch, on_prolific, records
 from tests.support.prolific import faults_in
 
 pytestmark = pytest.mark.django_db
@@ -88,7 +87,7 @@ def test_an_invitee_is_known_by_their_label_and_an_open_link_knows_nobody(client
 
 def test_the_page_fills_in_the_launch_form_with_what_is_new(admin_client):
     first = on_prolific(sample=3, raters=2, consent="Our own words.")
-    corpus = storage.import_outputs(name="c", records=THREE)
+    corpus = import_records(name="c", records=THREE)
     address = reverse("dashboard:follow_up", args=[first.pk])
     response = admin_client.post(address, {"corpus": corpus.pk}, follow=True)
     data = {k: v for k, v in response.context["form"].data.items() if v is not None}

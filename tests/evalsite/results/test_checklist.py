@@ -15,12 +15,22 @@ from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import growth
 from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.demographics import totals
-from evalsite.recruiting.study_files import draft_of, launch_file, recruitment_of
+from evalsite.recruiting.study_files import draft_of, recruitment_of
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
-from tests.support.batches import arrive, exclude, finish, fresh, join, make_batch, rate, records
+from tests.support.batches import (
+    arrive,
+    exclude,
+    finish,
+    fresh,
+    join,
+    launch_file,
+    make_batch,
+    rate,
+    records,
+)
 
 NATIVE = {"native": {"text": "First language?", "answers": ["English", "Welsh", "Manx"]}}
 

@@ -10,7 +10,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from evalsite.core.errors import InputError
-from evalsite.corpora import storage
 from evalsite.corpora.records import OutputRecord, SourceRecord
 from evalsite.protocol.library import builtin
 from evalsite.recruiting import growth
@@ -23,6 +22,7 @@ from generation.systems import Generated
 from tests.support.batches import (
     arrive,
     finish,
+    import_records,
     join,
     lapse,
     make_batch,
@@ -215,7 +215,7 @@ def test_a_study_file_grows_its_batch_and_never_shrinks_it(launch):
 
 def test_the_page_grows_a_batch_from_a_file_or_a_corpus_and_logs_it(launch, admin_client):
     launch("raters = 1\nsample = 2")
-    batch, corpus = Batch.objects.get(), storage.import_outputs(name="c", records=records(9))
+    batch, corpus = Batch.objects.get(), import_records(name="c", records=records(9))
 
     def send(**data):
         return admin_client.post(reverse("dashboard:grow", args=[batch.pk]), data, follow=True).text

@@ -9,11 +9,10 @@ from playwright.sync_api import expect
 
 from evalsite.corpora.files import read_outputs
 from evalsite.protocol.library import builtins
-from evalsite.recruiting.study_files import launch_file
 from evalsite.results.batches import batch_study
 from evalsite.studies.launch.drafts import people_needed
 from evalsite.studies.models import Annotator
-from tests.support.batches import arrive, make_batch
+from tests.support.batches import arrive, launch_file, make_batch
 from tests.support.browsing import PHONE, entrance, press, rating
 from tests.support.questionnaires import own
 from tests.support.rating_rows import systems

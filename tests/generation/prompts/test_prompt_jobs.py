@@ -20,6 +20,7 @@ from evalsite.llm.models import StoredReply
 from generation import generate_job
 from generation.models import SavedPrompt
 from generation.prompts.prompt import Prompt
+from tests.support.batches import import_records
 from tests.support.chat import Chat, completion, error
 
 pytestmark = pytest.mark.django_db
@@ -176,7 +177,7 @@ def test_from_file_to_file_the_settings_travel_with_the_outputs(
         assert calls in printed.err
     assert [row["system"] for row in csv.DictReader(io.StringIO(printed.out))] == ["mine"] * 2
     (saved := tmp_path / "out.csv").write_text(printed.out)
-    corpus = storage.import_outputs(name="c", records=files.read_outputs(saved))
+    corpus = import_records(name="c", records=files.read_outputs(saved))
     assert corpus.runs.get().settings["model"] == "m"
     assert corpus.runs.get().settings["prompt"].startswith("Shorten a sentence")
 
