@@ -35,20 +35,23 @@ class CategoryReport(Protocol):
 
 @dataclass(frozen=True)
 class Categories:
-    """A report for each value of the `column`."""
+    """A report for each value of the `column`. With nothing rated, there is only the `whole`."""
 
     column: str
+    whole: CategoryReport
     reports: Mapping[str, CategoryReport]
     notes: Sequence[str]
 
     @property
     def summary(self) -> str:
-        return "\n".join(f"{v or BLANK}: {report.summary}" for v, report in self.reports.items())
+        lines = [f"{value or BLANK}: {report.summary}" for value, report in self.reports.items()]
+        return "\n".join(lines) or self.whole.summary
 
     def table(self, name: str = "systems") -> Table:
         """The categories' tables one after another, with the column in front."""
         tables = {value: report.table(name) for value, report in self.reports.items()}
         columns = list(dict.fromkeys(c for table in tables.values() for c in table.columns))
+        columns = columns or list(self.whole.table(name).columns)
         if name == "items":  # It has the sources' columns already.
             return Table.of(columns, (row for table in tables.values() for row in table.rows))
         own = f"source_{self.column}" if self.column in columns else self.column

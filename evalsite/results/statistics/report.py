@@ -153,7 +153,7 @@ class Report:
         }
         for report in reports.values():
             report._whole = self
-        return Categories(column, reports, [*self.caveat_sentences, WITHIN_CATEGORIES])
+        return Categories(column, self, reports, [*self.caveat_sentences, WITHIN_CATEGORIES])
 
     @cached_property
     def category_columns(self) -> list[str]:

@@ -22,6 +22,7 @@ _FOR_THE_SCREEN = re.compile(
     r"(sentence|text|source|src|reference|ref|document|doc|article|context|passage|input|original"
     r"|prompt|question)s?\d*"
 )
+_OUTLET = re.compile(r"outlet\d")
 # Evalsite reads this one for coverage, and it would give the answer away.
 _NEVER_SHOWN = "union"
 WORDS_OF_PROSE = 8
@@ -71,7 +72,10 @@ def find_warnings(
 ) -> Iterator[str]:
     """What a researcher may not have meant. `document` is the column that names documents."""
     some = Random(0).sample(records, min(len(records), SAMPLE))
-    yield from _unseen(questionnaire, [c for c in _columns(records) if c != document], some)
+    columns = _columns(records)
+    # These only say where a text comes from. `group` writes an `article1` beside each `outlet1`.
+    origins = {document, *(c.replace("outlet", "article") for c in columns if _OUTLET.fullmatch(c))}
+    yield from _unseen(questionnaire, [c for c in columns if c not in origins], some)
     yield from _idle_headings(questionnaire)
     yield from format_advice(
         questionnaire, (all_cells(r) | {"output": r.generated.text} for r in some)
