@@ -98,5 +98,7 @@ def test_a_folder_without_an_adapter_or_with_a_damaged_one_is_refused(tmp_path, 
     assert adapter.current(adapter.TAGGER).parent == adapter.SHIPPED
 
 
-def test_the_shipped_adapter_is_small():
-    assert 0 < sum(path.stat().st_size for path in adapter.SHIPPED.iterdir()) <= 15e6
+def test_the_shipped_changes_to_each_pretrained_model_are_small():
+    size = {path.stem: path.stat().st_size for path in adapter.SHIPPED.iterdir()}
+    assert 0 < size.pop(adapter.CHECKER) <= 6e6
+    assert 0 < sum(size.values()) <= 15e6
