@@ -58,6 +58,7 @@ def test_a_plug_in_gets_plain_text(monkeypatch):
     assert System("echo", "", "a:b", sentences=1).generate_all([[WEB]]) == [[Generated("True")]]
 
 
+@pytest.mark.slow
 def test_typography_does_not_change_an_intersection():
     web = ["The govern\u00adment did \u200bnot sell 4–15 ships.", "The government sold 4-15 ships."]
     system = get_system("segmented")

@@ -203,6 +203,7 @@ def test_a_preference_is_asked_in_both_orders(chat, db, tmp_path, capsys):
     assert wins == {"rewrite": "1.0", "liar": "0.0"}
 
 
+@pytest.mark.slow
 def test_the_built_in_judge_ranks_by_validity_and_says_to_whom_it_is_partial(db, tmp_path, capsys):
     (file := tmp_path / "o.csv").write_text(PAIRS)
     call_command("judge", file, "--out", out := tmp_path / "j.csv")
