@@ -8,6 +8,7 @@ import pytest
 from evalsite.core.errors import InputError
 from evalsite.core.tables import csv_lines
 from evalsite.results.statistics.scoring import Scoring
+from tests.support.guides import blocks
 from tests.support.questionnaires import INTERSECTION, REDUCTION
 from tests.support.rating_rows import read, systems
 
@@ -94,8 +95,7 @@ def test_scoring_settings_that_cannot_be_trusted_are_refused(cells, message):
 
 
 def test_the_manuals_python_example_runs_without_django():
-    manual = (Path(__file__).parents[3] / "docs/guides/results.md").read_text()
-    example = manual.split("```python\n")[1].split("```")[0]
+    example = blocks("guides/results.md", "python")[0]
     code = example.replace("bundle.zip", "simulated-bundle-1.zip")
     code += "import sys; assert not {'django', 'matplotlib'} & set(sys.modules)"
     here = Path(__file__).parent

@@ -1,9 +1,7 @@
 """Each ending in Chromium, with its words, its code and its way back."""
 
-import re
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -13,9 +11,8 @@ from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Batch
 from tests.support.batches import exclude, finish, join, on_prolific, prolific_says, records
 from tests.support.browsing import answer, choose, entrance, press
+from tests.support.guides import blocks
 from tests.support.servers import Nginx, Site, free_port, wait_until
-
-DEPLOYMENT = Path(__file__).parents[3] / "docs/guides/deployment.md"
 
 
 @pytest.fixture
@@ -138,7 +135,7 @@ def test_returning_says_that_the_answer_on_screen_was_not_stored(page, batch):
 def test_a_submit_that_stalls_behind_nginx_can_be_changed_and_sent_again(browser, start, tmp_path):
     port = free_port()
     site = start(lambda: Site(tmp_path / "home", EVALSITE_URL=f"https://127.0.0.1:{port}"))
-    location = re.search(r"```nginx(.*?)```", DEPLOYMENT.read_text(), re.DOTALL)[1]
+    location = blocks("guides/deployment.md", "nginx")[0]
     location = location.replace(":8000", f":{site.port}").replace("300s", "4s")
     start(lambda: Nginx(tmp_path / "nginx", port, location))
     (outputs := tmp_path / "outputs.csv").write_text(

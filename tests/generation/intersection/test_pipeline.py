@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path as File
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +11,7 @@ from generation.intersection import hybrid, pipeline
 from generation.intersection.coverage import absorb, coverage
 from generation.intersection.lattice import Path, Phrase, Route
 from generation.systems import get_system
+from tests.support.guides import blocks
 
 DECODERS = ["segmented", "beam", "hybrid"]
 # Table 2 of Thadani and McKeown (2011), with what an output must and must not say.
@@ -134,8 +134,7 @@ def test_another_process_gives_the_same_output():
 
 
 def test_the_manuals_example_runs():
-    manual = File(__file__).parents[3] / "docs/methods/intersection.md"
-    (example,) = re.findall(r"```python\n(.*?)```", manual.read_text(encoding="utf-8"), re.DOTALL)
+    (example,) = blocks("methods/intersection.md", "python")
     exec(example, {})
 
 
