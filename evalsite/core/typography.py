@@ -43,6 +43,8 @@ class Plain:
 
     @classmethod
     def of(cls, written: str) -> "Plain":
+        if _is_plain(written):
+            return cls(written, written, range(len(written) + 1))
         pieces: list[str] = []
         places: list[int] = []
         at = 0
@@ -68,12 +70,18 @@ class Plain:
 
 def plain(text: str) -> str:
     """Without invisible characters, and with the marks and the space of a typewriter."""
-    return Plain.of(text).text
+    return text if _is_plain(text) else Plain.of(text).text
+
+
+def _is_plain(text: str) -> bool:
+    """A quick test that most English passes."""
+    return text.isascii() and text.isprintable() and "  " not in f" {text} "
 
 
 def is_blank(text: str) -> bool:
     """Whether nothing of it can be seen."""
-    return bool(_BLANK.fullmatch(text))
+    starts_visibly = "!" <= text[:1] <= "~"
+    return not starts_visibly and bool(_BLANK.fullmatch(text))
 
 
 def plain_words(text: str) -> list[str]:

@@ -122,7 +122,10 @@ def read_outputs(
     several = [files] if isinstance(files, str) or not isinstance(files, Sequence) else files
     join = Join(list(map(_read_once, open_outputs(several, OutputOptions(columns, **options)))))
     sources = list(join.new_sources())
-    return [replace(record, source=sources[place]) for _, place, record in join.outputs()]
+    return [
+        OutputRecord(sources[place], record.system, record.generated, record.row, record.settings)
+        for _, place, record in join.outputs()
+    ]
 
 
 def _read_once(file: OutputFile) -> OutputFile:
@@ -379,18 +382,28 @@ def _sentences(table: TableStream, row: Row, columns: Sequence[str], limit: int)
     return tuple(texts)
 
 
-def _generated(table: TableStream, row: Row, column: str, sentences: int) -> Generated:
-    def number(name: str) -> int | None:
-        try:
-            return whole_number(name, row[name]) if row.get(name) else None
-        except InputError as error:
-            raise table.error(row, str(error)) from error
+def _number(table: TableStream, row: Row, column: str) -> int | None:
+    try:
+        return whole_number(column, row[column])
+    except InputError as error:
+        raise table.error(row, str(error)) from error
 
-    premise = None if row.get("premise", "").casefold() in ("both", "all") else number("premise")
+
+def _premise(table: TableStream, row: Row, sentences: int) -> int | None:
+    if row["premise"].casefold() in ("both", "all"):
+        return None
+    premise = _number(table, row, "premise")
     if premise is not None and not 1 <= premise <= (sentences or MAX_SENTENCES):
         raise table.error(row, f"premise is {premise}, but the source has no such sentence.")
-    details: dict[str, Any] = {c: n for c in COUNT_COLUMNS if (n := number(c)) is not None}
+    return None if sentences == 1 else premise
+
+
+def _generated(table: TableStream, row: Row, column: str, sentences: int) -> Generated:
+    premise = _premise(table, row, sentences) if row.get("premise") else None
+    details: dict[str, Any] = {}
+    for name in COUNT_COLUMNS:
+        if row.get(name) and (count := _number(table, row, name)) is not None:
+            details[name] = count
     if row.get("note"):
         details["note"] = row["note"]
-    text = _text(table, row, column, MAX_DOCUMENT_LENGTH)
-    return Generated(text, None if sentences == 1 else premise, details)
+    return Generated(_text(table, row, column, MAX_DOCUMENT_LENGTH), premise, details)

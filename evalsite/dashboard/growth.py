@@ -161,7 +161,8 @@ def follow_up_of(batch: Batch, corpus: Corpus) -> StudyFile:
 
 
 def _settings(batch: Batch) -> dict[str, Any]:
-    """The demo's batches have no study file, and a questionnaire of the admin can have gone."""
+    """A batch of the first release or of the demo has no study file, but its follow-up needs the
+    same consent, pay and rules. A questionnaire of the admin can have gone."""
     paying = {key: getattr(batch.recruitment, key) for key in batch_setup.COPIED}
     settings = tomllib.loads(batch.settings) or {
         **{key: getattr(batch, key) for key in ("consent", "items_a_person", "seed")},

@@ -15,7 +15,6 @@ from importlib import import_module
 from threading import Event, Thread
 from typing import Any
 
-from celery import current_app
 from django.apps import apps
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, connection, transaction
@@ -23,7 +22,6 @@ from django.db.models import F, Model, QuerySet
 from django.db.models.functions import Now
 from django.dispatch import receiver
 
-import evalsite.celery  # noqa: F401 - It sets up the `current_app`.
 from evalsite.core.errors import InputError, Stop
 from evalsite.core.scoping import within
 from evalsite.core.signals import rows_deleted
@@ -238,9 +236,11 @@ def waiting(chunks: QuerySet[Chunk]) -> QuerySet[Chunk]:
 
 def send(chunks: QuerySet[Chunk]) -> None:
     """Send a message for each waiting chunk. If the broker is down, a worker does so later."""
+    from evalsite.celery import app  # Slow to import, and most commands start no job.
+
     for pk, queue in waiting(chunks).order_by("pk").values_list("pk", "job__queue"):
         try:
-            current_app.send_task(TASK, [pk], queue=queue, ignore_result=True)
+            app.send_task(TASK, [pk], queue=queue, ignore_result=True)
         except Exception as error:  # Each transport has errors of its own.
             log.warning("The broker took no message (%s); a worker will find the work.", error)
             return

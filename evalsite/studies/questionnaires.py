@@ -4,7 +4,7 @@ from typing import Any
 
 from evalsite.core.errors import InputError
 from evalsite.core.validation import parse_toml, within
-from evalsite.protocol.library import builtins, read_questionnaire
+from evalsite.protocol.library import NAMES, builtin, read_questionnaire
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies.models import CustomQuestionnaire
 
@@ -14,12 +14,12 @@ def own_names() -> list[str]:
 
 
 def questionnaire_names() -> list[str]:
-    return list(dict.fromkeys([*builtins(), *own_names()]))
+    return list(dict.fromkeys([*NAMES, *own_names()]))
 
 
 def find_questionnaire(name: str) -> Questionnaire:
     if _is_built_in(name):
-        return builtins()[name]
+        return builtin(name)
     data = written(name)
     with within(f"The questionnaire {name}"):
         return read_questionnaire(data)
@@ -37,4 +37,4 @@ def written(name: str) -> dict[str, Any]:
 
 def _is_built_in(name: str) -> bool:
     """One of the admin's may be older than the built-in of its name, and then it keeps the name."""
-    return name in builtins() and name not in own_names()
+    return name in NAMES and name not in own_names()

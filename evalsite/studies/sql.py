@@ -5,9 +5,10 @@ everybody else waits for the lock. Anywhere else, use the ORM.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import connections, models
@@ -18,6 +19,7 @@ Cells = tuple[Any, ...]
 
 # Database drivers take the values of every other field as they are.
 _ADAPTED = (models.JSONField, models.DateTimeField, models.DurationField)
+_EMPTY: dict[type, str] = {dict: "{}", list: "[]"}
 
 
 def run(statement: str, *values: object) -> list[Cells]:
@@ -32,6 +34,25 @@ def build(model: type[M], values: Mapping[str, Any], **related: models.Model | N
     row.__dict__.update(values, _state=ModelState())
     row._state.adding, row._state.db, row._state.fields_cache = False, "default", related
     return row
+
+
+def unsaved(model: type[M], values: Mapping[str, Any], **related: models.Model | None) -> M:
+    """As `model(**values, **related)`, where the related rows are not stored yet either."""
+    constants, factories = _defaults(model)
+    row, state = model.__new__(model), ModelState()
+    row.__dict__ = attributes = {**constants, **values, "_state": state}
+    state.fields_cache = related
+    for name, make in factories:
+        if name not in values:
+            attributes[name] = make()
+    return row
+
+
+@cache
+def _defaults(model: type[M]) -> tuple[dict[str, Any], list[tuple[str, Callable[[], Any]]]]:
+    fields = model._meta.concrete_fields
+    factories = [(f.attname, f.default) for f in fields if f.has_default() and callable(f.default)]
+    return {field.attname: field.get_default() for field in fields}, factories
 
 
 class Columns(Generic[M]):
@@ -62,21 +83,28 @@ class Columns(Generic[M]):
         marks = f"({', '.join(['%s'] * len(self))})"
         size = connections["default"].ops.bulk_batch_size(self._fields, rows)
         for some in (rows[first : first + size] for first in range(0, len(rows), size)):
-            cells = [cell for row in some for cell in self._cells(row, adding=True)]
-            run(self._insert + ", ".join([marks] * len(some)), *cells)
+            run(self._insert + ", ".join([marks] * len(some)), *self._cells(some, adding=True))
 
     def update(self, row: M) -> None:
-        run(self._update, *self._cells(row, adding=False), row.pk)
+        run(self._update, *self._cells([row], adding=False), row.pk)
 
-    def _cells(self, row: M, *, adding: bool) -> list[Any]:
-        cells = [getattr(row, name) for name in self._names]
+    def _cells(self, rows: Sequence[M], *, adding: bool) -> Iterable[Any]:
+        """Those of the first row, then those of the second, and so on."""
+        database = connections["default"]
+        columns: list[Iterable[Any]] = [map(attrgetter(name), rows) for name in self._names]
         for place, field in self._adapted:
             if isinstance(field, models.JSONField):
-                cells[place] = None if cells[place] is None else json.dumps(cells[place])
+                columns[place] = map(_as_json, columns[place])
             else:
-                value = field.pre_save(row, adding)
-                cells[place] = field.get_db_prep_save(value, connections["default"])
-        return cells
+                values = (field.pre_save(row, adding) for row in rows)
+                columns[place] = [field.get_db_prep_save(value, database) for value in values]
+        return chain.from_iterable(zip(*columns, strict=True))
+
+
+def _as_json(value: Any) -> str | None:
+    if not value and type(value) in _EMPTY:  # Most are, and the encoder is slow to start.
+        return _EMPTY[type(value)]
+    return None if value is None else json.dumps(value)
 
 
 def select(parts: tuple[Columns[Any], ...], rest: str, *values: object) -> list[Cells]:

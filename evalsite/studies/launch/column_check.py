@@ -9,7 +9,7 @@ from statistics import median
 from evalsite.core.errors import InputError
 from evalsite.core.namesakes import namesakes
 from evalsite.core.tables import column_key
-from evalsite.corpora.files import all_cells
+from evalsite.corpora.files import all_cells, own_cells
 from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.columns import OUTPUT_COLUMNS, SHOWN_UNASKED, VIEW
 from evalsite.protocol.formats import format_advice
@@ -28,7 +28,7 @@ _NEVER_SHOWN = "union"
 WORDS_OF_PROSE = 8
 # A system may mend an article now and then, and still only delete.
 SHARE_OF_REWRITES = 0.2
-SAMPLE = 500
+SAMPLE = 2000
 
 
 def fitted(questionnaire: Questionnaire, records: Sequence[OutputRecord]) -> Questionnaire:
@@ -136,4 +136,6 @@ def _words_among_numbers(question: Question) -> Iterator[str]:
 
 
 def _columns(records: Sequence[OutputRecord]) -> list[str]:
-    return list(dict.fromkeys(column for record in records for column in all_cells(record)))
+    """In the order in which they first occur. Most records have the same ones."""
+    kinds = {(len(r.source.sentences), *own_cells(r.source, r.generated)): r for r in records}
+    return list(dict.fromkeys(column for record in kinds.values() for column in all_cells(record)))

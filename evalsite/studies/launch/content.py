@@ -24,9 +24,7 @@ class Content:
         return len(self.sources) + len(self.items) + len(self.packets)
 
     def store(self, batch: Batch) -> None:
-        for source in self.sources:
-            source.batch = batch
-        bulk.write(FrozenSource, self.sources)
+        self._store_sources(batch)
         usual = min((len(items) for items in self.packets if not items[0].repeated), default=0)
         stored = [
             Packet(
@@ -38,9 +36,19 @@ class Content:
             for number, items in enumerate(self.packets, self.first_packet)
         ]
         bulk.write(Packet, stored)
+        # Django's setters take as long as the insert, and would drop an item's cached source.
         for packet, own in zip(stored, self.packets, strict=True):
             for item in own:
-                item.packet_id = packet.pk
+                vars(item)["packet_id"] = packet.pk
         for item in self.items:
-            item.batch_id, item.source = batch.pk, item.source  # Its source has a key now.
+            source = item.source
+            vars(item).update(batch_id=batch.pk, source_id=source and source.pk)
         bulk.write(Item, self.items, sql.Columns(Item, but={"id"}).insert)
+
+    def _store_sources(self, batch: Batch) -> None:
+        for source in self.sources:
+            source.batch_id = batch.pk
+        bulk.write(FrozenSource, self.sources, sql.Columns(FrozenSource, but={"id"}).insert)
+        keys = dict(FrozenSource._base_manager.filter(batch=batch).values_list("position", "pk"))
+        for source in self.sources:
+            source.pk = keys[source.position]

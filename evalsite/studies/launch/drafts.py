@@ -280,10 +280,10 @@ def _without_our_examples(questionnaire: Questionnaire) -> Questionnaire:
 
 def _own_columns(chosen: list[list[OutputRecord]], questionnaire: Questionnaire) -> list[str]:
     """The user's columns and those on the screen, under names that no column of an export has."""
-    taken = questionnaire.taken_keys
+    taken, comparative = questionnaire.taken_keys, questionnaire.comparative
     # What differs between a source's outputs would not belong to a screen that compares them.
     found = (
-        o.source.extra if questionnaire.comparative else own_cells(o.source, o.generated)
+        o.source.extra if comparative else own_cells(o.source, o.generated)
         for outputs in chosen
         for o in outputs
     )

@@ -12,6 +12,7 @@ from evalsite.corpora.files import MAX_DOCUMENT_LENGTH, OWN_CELLS, all_cells
 from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.columns import VIEW
 from evalsite.protocol.questionnaire import SENTENCES, Questionnaire
+from evalsite.studies import sql
 from evalsite.studies.annotation.deletions import words_removed
 from evalsite.studies.launch.positions import Positions
 from evalsite.studies.models import FrozenSource, Item
@@ -19,6 +20,8 @@ from evalsite.studies.records import DETAILS, counts_deletions
 
 Texts = dict[str, str]
 Outputs = Sequence[OutputRecord]
+
+_NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def originals(record: OutputRecord, questionnaire: Questionnaire) -> list[str]:
@@ -70,7 +73,7 @@ class ItemMaker:
             # Longest first: of several that hold another view, the bare one is then last.
             made = sorted(screens.items(), key=lambda entry: -len(dict(entry[0])["output"]))
             singles = [
-                Item(source=source, view=view, texts=dict(texts), systems=systems)
+                _item(source, view=view, texts=dict(texts), systems=systems)
                 for texts, systems in made
             ]
             items += self._pairs(source, singles) if self.questionnaire.pairwise else singles
@@ -90,7 +93,7 @@ class ItemMaker:
                 continue
             texts = [self._texts(source, record, column) for record in own]
             details = {} if own[1:] else self._details(own[0], texts[0])
-            item = Item(source=source, view=view, texts=self._side_by_side(source, texts))
+            item = _item(source, view=view, texts=self._side_by_side(source, texts))
             item.systems, item.rivals = {own[0].system: details}, [r.system for r in own[1:]]
             items.append(item)
         return self._flag_other_views(source, items)
@@ -200,8 +203,8 @@ class ItemMaker:
             sides = [(one, [a for a, _ in pairs]), (other, [b for _, b in pairs])]
             swapped = self._positions.swaps(pairs)
             (left, systems), (right, rivals) = sides[::-1] if swapped else sides
-            yield Item(
-                source=source,
+            yield _item(
+                source,
                 view=one.view,
                 texts=self._side_by_side(source, [left.texts, right.texts]),
                 systems={system: {} for system in systems},
@@ -209,6 +212,13 @@ class ItemMaker:
             )
 
 
+def _item(source: FrozenSource, **values: Any) -> Item:
+    return sql.unsaved(Item, values, source=source)
+
+
 @lru_cache(maxsize=16)  # A sentence is compared with several systems' outputs in a row.
 def _letters(text: str) -> str:
+    """Its letters and digits, in lower case."""
+    if text.isascii():
+        return text.lower().encode().translate(None, _NOT_ALPHANUMERIC).decode()
     return "".join(filter(str.isalnum, text.casefold()))

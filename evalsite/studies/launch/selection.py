@@ -14,6 +14,7 @@ from evalsite.core.typography import is_blank
 from evalsite.core.validation import Fault
 from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.questionnaire import Questionnaire
+from evalsite.studies import sql
 from evalsite.studies.launch import budget, follow_ups
 from evalsite.studies.launch.design import Design
 from evalsite.studies.launch.items import ItemMaker, worth_rating
@@ -134,9 +135,8 @@ def _payer(item: Item) -> budget.Lineup:
 
 def _source(outputs: Outputs, position: int = 0) -> FrozenSource:
     record = outputs[0].source
-    return FrozenSource(
-        position=position, key=record.key, sentences=list(record.sentences), extra=record.extra
-    )
+    values = {"key": record.key, "sentences": list(record.sentences), "extra": record.extra}
+    return sql.unsaved(FrozenSource, values | {"position": position})
 
 
 def _freeze(selection: Selection, outputs: Outputs, rated: Outputs) -> FrozenSource:

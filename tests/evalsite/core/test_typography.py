@@ -15,6 +15,14 @@ def test_a_text_is_blank_if_nothing_of_its_plain_text_is_left(text):
     assert is_blank(text) == (not plain(text).strip())
 
 
+@given(st.text(st.characters(max_codepoint=127), max_size=12), st.text("aB_1.' ", max_size=6))
+def test_ascii_is_read_as_it_is_within_any_other_text(sentence, output):
+    sentence, output = f"a{sentence}a", f"a{output}a"
+    assert plain(f"é {sentence}") == f"é {plain(sentence)}"
+    assert words_removed(f"é {sentence}", f"é {output}") == words_removed(sentence, output)
+    assert adds_words(f"é {sentence}", output) == adds_words(sentence, output)
+
+
 def test_plain_text_has_the_marks_of_a_typewriter():
     assert plain(WEB) == plain(PLAIN) == PLAIN
 

@@ -41,7 +41,7 @@ def system(monkeypatch):
 def sent(monkeypatch):
     messages = []
     monkeypatch.setattr(
-        runner.current_app, "send_task", lambda _, args, **__: messages.extend(args)
+        "evalsite.celery.app.send_task", lambda _, args, **__: messages.extend(args)
     )
     return messages
 
