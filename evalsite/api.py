@@ -89,9 +89,7 @@ def invite(name: str, labels: Iterable[str] | str, *, project: str | None = None
 def results(name: str | Iterable[str], *, project: str | None = None) -> Study:
     """A batch's judgments as they are now, in the form that `read_study` gives. Several batches
     are scored together."""
-    return snapshot.from_data(
-        _run(lambda site: snapshot.to_data(site.ratings(_listed(name))), project)
-    )
+    return _run(lambda site: snapshot.in_memory(site.ratings(_listed(name))), project)
 
 
 def _listed(given: str | Iterable[str]) -> list[str]:

@@ -77,9 +77,18 @@ class Remote:
         return schemas.Invitations(**self._send("POST", path, json={"labels": labels}))
 
     def ratings(self, names: Sequence[str]) -> "Study":
-        from evalsite.rest import snapshot  # It brings NumPy, which the other methods do without.
+        # These bring NumPy, which the other methods do without.
+        from evalsite.rest import snapshot
+        from evalsite.results.exports.methods import own_version
 
-        return snapshot.from_data(self._send("GET", "ratings", params={"name": list(names)}))
+        data = self._send("GET", "ratings", params={"name": list(names)})
+        if data["version"] != own_version():
+            raise InputError(
+                f"{self.url} runs Evalsite {data['version']}, and this machine runs "
+                f"{own_version()}, which could score the ratings differently. Install the "
+                "server's version here, or download the tables in its admin."
+            )
+        return snapshot.from_data(data)
 
     def _launch(
         self, study: tuple[str, bytes], files: dict[str, tuple[str, bytes]]

@@ -25,6 +25,7 @@ from evalsite.corpora.files import OutputOptions
 from evalsite.rest import local, schemas, snapshot, tokens
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import write_bundle
+from evalsite.results.exports.methods import own_version
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import RECORDS
 from evalsite.studies.models import Batch, find_batch
@@ -228,7 +229,8 @@ def ratings(request: HttpRequest, name: Query[list[Text]]) -> HttpResponse:
     """The ratings of these batches or imports, from which `evalsite export` and `evalsite.api`
     compute their tables. Its form may change with the release, so other programs should use the
     tables or the bundle."""
-    return JsonResponse(snapshot.to_data(site.ratings(name)), json_dumps_params={"default": str})
+    data = snapshot.to_data(site.ratings(name)) | {"version": own_version()}
+    return JsonResponse(data, json_dumps_params={"default": str})
 
 
 def _batch(pk: int) -> Batch:

@@ -4,7 +4,7 @@ The HTTP API calls these methods, and so do the commands and `evalsite.api` when
 They call the functions that the admin calls. Each does its work once, however often it is repeated.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from evalsite.core.tables import read_as
@@ -18,7 +18,7 @@ from evalsite.results.batches import named_study
 from evalsite.results.study import Study
 from evalsite.server import reachability
 from evalsite.studies import records
-from evalsite.studies.assignment import lifecycle
+from evalsite.studies.assignment import experts, lifecycle
 from evalsite.studies.models import Batch, find_batch
 
 
@@ -61,7 +61,10 @@ class Local:
                 )
         else:
             links = admission.links_for(batch, labels)
-        said = [*warnings, reachability.check().message]
+        warnings += _obstacles(batch)
+        said = [*warnings]
+        if batch.state != Batch.State.CLOSED:
+            said.append(reachability.check().message)
         return schemas.Invitations(links=links, warnings=warnings, messages=said)
 
     def ratings(self, names: Sequence[str]) -> Study:
@@ -78,6 +81,20 @@ def progress(batch: Batch) -> schemas.Progress:
         planned=batch.slots,
         annotators=batch.annotators.count(),
     )
+
+
+def _obstacles(batch: Batch) -> Iterator[str]:
+    """Why somebody who opens an invitation now could be turned away."""
+    if batch.state != Batch.State.OPEN:
+        yield f"“{batch}” is {batch.state}, so nobody new is let in. `evalsite resume` opens it."
+    if batch.experts:
+        room = experts.people_wanted(batch)
+        if (unused := batch.invitations.filter(annotator=None).count()) > room:
+            yield (
+                f"“{batch}” has room for {amount(room, 'more expert')}, and has "
+                f"{amount(unused, 'unused invitation')}. Whoever comes when it is full is turned "
+                "away, until you exclude somebody or grow the batch."
+            )
 
 
 def _launch(launched: study_files.Launched) -> schemas.Launch:

@@ -1,4 +1,5 @@
-"""A study as plain data, so that it can be scored away from its database, with the same results."""
+"""A study that can be scored away from its database, with the same results: in memory, or as plain
+data for another machine."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,6 +12,22 @@ from evalsite.results.statistics.table import Table
 from evalsite.results.study import Study
 
 _AS_THEY_ARE = ("name", "text_columns", "details", "design", "study_file", "notes")
+
+
+def in_memory(study: Study) -> Study:
+    """The study as it is now, with every row read."""
+    if study.answers:
+        streamed = study.answers()
+        answers = Table(streamed.columns, list(streamed.rows))
+        study = replace(study, answers=lambda: answers)
+    return replace(
+        study,
+        judgments=list(study.judgments()).copy,
+        items=study.items and list(study.items()).copy,
+        exclusions=list(study.exclusions()).copy,
+        judges=[replace(judge, rows=list(judge.rows)) for judge in study.judges()].copy,
+        parts=list(map(in_memory, study.parts)),
+    )
 
 
 def to_data(study: Study) -> dict[str, Any]:

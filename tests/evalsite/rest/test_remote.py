@@ -15,6 +15,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.models import Role
 from evalsite.corpora.models import Corpus, Output
 from evalsite.results.batches import batch_study
+from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.statistics.judges import Judge
 from evalsite.results.statistics.report import TABLES
 from evalsite.results.stored_judges import import_judges
@@ -125,6 +126,44 @@ def test_every_export_is_the_same_from_a_server(remote, run, tmp_path):
     assert not here[0][2] and "alpha" in here[0][0]
     with remote():
         assert everything() == here
+
+
+def test_a_server_of_another_version_gives_no_ratings_to_score_here(remote, monkeypatch):
+    make_batch()
+    monkeypatch.setattr("evalsite.rest.endpoints.own_version", lambda: "9.1")
+    with remote():
+        assert api.progress("study").state == "open"
+        with pytest.raises(InputError, match=r"runs Evalsite 9\.1, and this machine runs"):
+            api.results("study")
+
+
+@pytest.mark.parametrize("place", ["here", "server"])
+def test_results_stay_as_they_were_read_and_need_no_query(remote, place, django_assert_num_queries):
+    for name in ("one", "two"):
+        finish(arrive(batch := make_batch(records(3), name=name)))
+    import_judges(batch, [Judge("m", [r | GOOD for r in batch_study(batch).items()], {})])
+
+    def tables(study):
+        return [list(study.table(name).rows) for name in (*RECORDS, "systems", "judges")]
+
+    before = tables(batch_study(batch))
+    with remote(**{"EVALSITE_SERVER": ""} if place == "here" else {}):
+        study, pooled = api.results("two"), api.results(["one", "two"])
+    finish(arrive(batch))
+    with django_assert_num_queries(0):
+        assert tables(study) == before
+        write_bundle(pooled, io.BytesIO())
+    assert tables(batch_study(batch)) != before
+
+
+def test_an_invitation_that_would_be_turned_away_comes_with_a_warning(remote, run):
+    api.launch(STUDY | {"outputs": ROWS, "experts": True})
+    assert run("invite", "birds", "Ann")[1].startswith("The link works")
+    with pytest.warns(match="has room for 1 more expert, and has 2 unused invitations"):
+        api.invite("birds", ["Bo"])
+    api.close("birds")
+    said = run("invite", "birds", "Ann")[1]
+    assert "is closed, so nobody new is let in" in said and "The link works" not in said
 
 
 @pytest.mark.parametrize("place", ["here", "server"])
