@@ -85,7 +85,10 @@ class TableCommand(Command):
         if study.matches_stored and study.scoring == planned and not by:
             if not study.matches_stored(name, report):
                 raise InputError(f"This table differs from the one that is stored in {study.name}.")
-            self.say(f"This table equals the one that is stored in {study.name}.")
+            same = "This table equals the one"
+            if study.design.get("withdrawn"):  # An old bundle's tables still have those people.
+                same = "Apart from anybody who withdrew, this table equals the one"
+            self.say(f"{same} that is stored in {study.name}.")
         return None
 
 
@@ -116,6 +119,9 @@ def _remarks(report: Report, table: str, by: str) -> Iterator[str]:
         yield report.summary
         if by and report.by(by).reports:
             yield report.by(by).summary
+    if report.excluded and not len(report.ratings):
+        yield report.summary
+        yield "To count them all the same, give --include-excluded."
     yield from namesakes(report.ratings.systems)
     yield from report.caveat_sentences
     if table == "systems":

@@ -121,7 +121,7 @@ class _Members:
 
 def read_bundle(name: str, archive: zipfile.ZipFile) -> Study:
     with tables.read_as("utf-8"):
-        return _read(_Members(name, archive))
+        return old_bundles.without_withdrawn(_read(_Members(name, archive)))
 
 
 def _read(members: _Members) -> Study:

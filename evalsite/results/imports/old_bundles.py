@@ -1,6 +1,7 @@
 """Bringing what bundles of versions 1 and 2 hold up to today's form."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from evalsite.results.statistics.preferences import UNBEATEN
@@ -66,14 +67,22 @@ def comparable(
 
 
 def without_withdrawn(study: Study) -> Study:
-    """Old bundles held the answers of people who had withdrawn, marked as excluded."""
+    """Old bundles held the answers of people who had withdrawn, marked as excluded. Their
+    stored tables list those people too, so they are checked against all of the judgments."""
     log = list(study.exclusions())
     last = {entry["annotator"]: entry for entry in log}
     gone = {who for who, e in last.items() if e["excluded"] and e["ground"] == "withdrawal"}
     if not gone:
         return study
+
+    def matches_stored(table: str, report: Report) -> bool:
+        assert study.matches_stored
+        return study.matches_stored(table, whole(include_excluded=report.include_excluded))
+
+    whole = cache(study.report)
     return replace(
         study,
+        matches_stored=matches_stored,
         judgments=lambda: (row for row in study.judgments() if row["annotator"] not in gone),
         exclusions=lambda: [entry for entry in log if entry["annotator"] not in gone],
         design={**study.design, "withdrawn": study.design.get("withdrawn", 0) + len(gone)},

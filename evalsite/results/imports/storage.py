@@ -9,7 +9,6 @@ from evalsite.core.errors import InputError
 from evalsite.core.names import clean_name
 from evalsite.jobs.runner import in_chunks
 from evalsite.results.exports.bundle import table_path
-from evalsite.results.imports.old_bundles import without_withdrawn
 from evalsite.results.imports.record import Record
 from evalsite.results.models import ImportedRatings, ImportedRows, JudgePart
 from evalsite.results.statistics.judgments import collect
@@ -27,7 +26,6 @@ def import_ratings(*, name: str, study: Study) -> ImportedRatings:
     bulk.check_free(ImportedRatings, clean_name(name))
     check_size(study)
     _check_tables(study)
-    study = without_withdrawn(study)
     rows = list(study.judgments())
     pseudonyms = _pseudonyms(study, rows)
     log = [

@@ -45,7 +45,7 @@ OWNERS = {
 }
 NO_ITEMS = Judgments((), (), {})
 NO_JUDGE = "No model has judged these outputs."
-NO_JUDGMENTS = "There are no judgments to count."
+INTERIM = "These are interim results, which more judgments may change."
 WITH_EXCLUDED = "includes excluded judgments"
 OWN_IDS = (
     "No id has outputs of two systems. If they did rewrite the same sources, take the id from the "
@@ -120,7 +120,14 @@ class Report:
     @property
     def summary(self) -> str:
         """Which system did best and how sure that is, in one or two sentences."""
-        return self.leaderboard.summary if len(self.ratings) else NO_JUDGMENTS
+        return self.leaderboard.summary if len(self.ratings) else self._why_empty
+
+    @property
+    def _why_empty(self) -> str:
+        if not self.excluded:
+            return "There are no judgments to count."
+        which = "the only one is" if self.excluded == 1 else f"all {self.excluded:,} are"
+        return f"There are no judgments to count, since {which} excluded."
 
     def __repr__(self) -> str:
         return " ".join([*self.caveat_sentences, self.summary])
@@ -228,7 +235,7 @@ class Report:
 
     @property
     def caveat_sentences(self) -> list[str]:
-        return [f"{caveat[0].upper()}{caveat[1:]}." for caveat in self.caveats]
+        return [INTERIM if c == "interim" else f"{c[0].upper()}{c[1:]}." for c in self.caveats]
 
     def table(self, name: str = "systems") -> Table:
         """With a last column of caveats, if there are any."""
@@ -260,7 +267,7 @@ class Report:
     def score_notes(self) -> list[str]:
         """Why cells of the main table are empty, and what limits the others."""
         if not len(self.ratings):
-            return [NO_JUDGMENTS]
+            return [self._why_empty]
         left_out = self.by_system.left_out
         lacking = "a premise's judgments" if self.ratings.has_views else "judgments"
         rival = ", or none to set against it" if self.scoring.questionnaire.comparative else ""

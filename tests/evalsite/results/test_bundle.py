@@ -127,12 +127,17 @@ def test_an_old_bundles_changed_judgments_no_longer_match():
     assert not study.matches_stored("systems", study.report())
 
 
-def test_whoever_withdrew_in_an_old_bundle_is_in_no_export_of_it(files, tmp_path):
-    log = b"annotator,excluded,ground\np0,1,withdrawal\n"
-    with zipfile.ZipFile(tmp_path / "old.zip", "w") as archive:
+def test_whoever_withdrew_in_an_old_bundle_is_in_no_table_or_export(files, tmp_path, capsys):
+    log, old = b"annotator,excluded,ground\np0,1,withdrawal\n", tmp_path / "old.zip"
+    with zipfile.ZipFile(old, "w") as archive:
         for name, content in (files | {"exclusions.csv": log}).items():
             archive.writestr(name, content)
-    call_command("score", str(tmp_path / "old.zip"), "--out", str(tmp_path / "new.zip"))
+    for table in ("annotators", "pairs", "judgments"):
+        call_command("score", str(old), "--table", table, "--include-excluded")
+    printed = capsys.readouterr()
+    assert "p1" in printed.out and "p0" not in printed.out
+    assert printed.err.count("withdrew, this table equals the one") == 2
+    call_command("score", str(old), "--out", str(tmp_path / "new.zip"))
     again = read_study(tmp_path / "new.zip")
     assert "p0" not in {row["annotator"] for row in again.judgments()}
     assert again.design["withdrawn"] == 1

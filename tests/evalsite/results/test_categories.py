@@ -129,6 +129,6 @@ def test_every_table_becomes_a_data_frame_with_numbers_as_numbers(batch):
 def test_with_every_judgment_excluded_the_split_says_so_and_its_table_has_its_columns():
     text = HEADER.replace("\n", ",excluded\n") + "".join(LINES).replace("\n", ",1\n")
     split = read(text, questionnaire="direct-assessment").report().by("topic")
-    assert split.summary == "There are no judgments to count."
+    assert split.summary == "There are no judgments to count, since all 32 are excluded."
     frame = split.table("systems").to_pandas()
     assert frame.pivot(index="system", columns="Topic", values="quality").empty

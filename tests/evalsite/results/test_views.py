@@ -82,7 +82,7 @@ def test_undefined_agreement_is_explained_and_queries_do_not_grow(db, admin_clie
             text = admin_client.get(page(batch)).text
         counts.append(len(queries))
         assert "Everyone gave the same answer" in text
-        assert "Interim." in text
+        assert "These are interim results" in text
     assert counts[0] == counts[1]
 
 

@@ -10,7 +10,6 @@ from evalsite.protocol.library import usual_name
 from evalsite.results.commands import TableCommand
 from evalsite.results.imports.files import read_study
 from evalsite.results.imports.judges import Holds, read_judges
-from evalsite.results.imports.old_bundles import without_withdrawn
 from evalsite.results.statistics.report import SPECIAL_TABLES, TABLES
 from evalsite.results.study import Study
 
@@ -70,9 +69,6 @@ class Command(TableCommand):
         if files:
             study = self._with_judges(study, files)
             options["table"] = options["table"] or "judges"
-        out = options["out"]
-        if options["table"] == "judgments" or (out and out.suffix.lower() == ".zip"):
-            study = without_withdrawn(study)
         self.write(study, options)
 
     def _with_judges(self, study: Study, files: list[tuple[Path, Holds | None]]) -> Study:

@@ -68,6 +68,7 @@ def test_systems_with_nothing_in_common_are_not_ranked_by_their_scores():
 def test_an_unfinished_batch_has_a_leader_only_so_far():
     found = Report.of(FOUR, Scoring(SLIDER, interim=True))
     assert found.summary.startswith("The batch is unfinished; so far, a scores highest")
+    assert found.caveat_sentences == ["These are interim results, which more judgments may change."]
 
 
 def test_where_lower_is_better_the_lowest_comes_first():
@@ -83,6 +84,10 @@ def test_where_lower_is_better_the_lowest_comes_first():
     ("rows", "sentence"),
     [
         ([], "There are no judgments to count."),
+        (
+            [row | {"excluded": True} for row in rated("a", 50, [0, 1])],
+            "There are no judgments to count, since all 2 are excluded.",
+        ),
         (rated("a", 50, [0]), "The only system, a, scores 50.000 on “quality”."),
     ],
 )
