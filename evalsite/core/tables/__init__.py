@@ -1,5 +1,6 @@
 """The one reader and writer behind every upload, command and download."""
 
+from evalsite.core.tables.by_column import ByColumn, column_of
 from evalsite.core.tables.formats import (
     File,
     NamedBytes,
@@ -31,6 +32,7 @@ from evalsite.core.tables.writing import (
 )
 
 __all__ = [
+    "ByColumn",
     "Columns",
     "File",
     "NamedBytes",
@@ -42,6 +44,7 @@ __all__ = [
     "check_destination",
     "check_table_destination",
     "column_key",
+    "column_of",
     "csv_lines",
     "decode",
     "given",

@@ -97,7 +97,7 @@ class TextFile:
         self.name, self.data = name, data
         # --encoding is about the data, and not about the study file or mapping beside it.
         chosen = None if name.lower().endswith(".toml") else chosen_encoding()
-        self.encoding = chosen or _detect(data)
+        self.encoding = chosen or ("utf-8" if _is_utf8(data) else _detect(data))
         self._check()
 
     def open(self, newline: str | None = "") -> io.TextIOWrapper:
@@ -125,6 +125,15 @@ class TextFile:
             ) from error
 
 
+def _is_utf8(data: bytes) -> bool:
+    """Text in another encoding is hardly ever valid UTF-8, but for UTF-16, which has nulls."""
+    file = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+    try:
+        return not any("\0" in piece for piece in iter(lambda: file.read(2**20), ""))
+    except UnicodeError:
+        return False
+
+
 def _detect(data: bytes) -> str:
     import chardet  # Slow to import.
 
@@ -135,7 +144,7 @@ def _detect(data: bytes) -> str:
         compat_names=False,
         no_match_encoding=None,
     )
-    return found["encoding"] or "utf-8"  # It names none for ASCII with a terminal's escape code.
+    return found["encoding"] or "utf-8"
 
 
 def decode(name: str, data: bytes) -> str:
@@ -181,7 +190,7 @@ def limited(name: str, lines: Iterator[Line]) -> Iterator[Line]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise InputError(f"{name}, row {number}: past the limit of {MAX_COLUMNS:,} columns.")
-        if cells and max(map(len, cells)) > MAX_CELL_LENGTH:
+        if len("".join(cells)) > MAX_CELL_LENGTH and max(map(len, cells)) > MAX_CELL_LENGTH:
             raise InputError(
                 f"{name}, row {number}: a cell is past the limit of {MAX_CELL_LENGTH:,} characters."
             )
@@ -190,4 +199,4 @@ def limited(name: str, lines: Iterator[Line]) -> Iterator[Line]:
 
 def filled(lines: Iterator[Line]) -> Iterator[Line]:
     """The lines that hold more than white space."""
-    return (line for line in lines if any(map(str.strip, line[1])))
+    return (line for line in lines if "".join(line[1]).strip())

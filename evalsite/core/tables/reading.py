@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
+from itertools import dropwhile, islice
 from typing import Any
 
 from evalsite.core.errors import InputError
@@ -18,6 +19,8 @@ NAMES = frozenset(("id", "system", "system_a", "system_b", "annotator", "judge",
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *json_rows.SUFFIXES)
 # What R, pandas and spreadsheets write for no value.
 MISSING = frozenset(("na", "n/a", "#n/a", "<na>", "nan", "null"))
+# Names repeat, so the rows of a table share this many of them.
+REMEMBERED_NAMES = 4096
 # Not 1,000, which may be one or a thousand.
 _COUNT = re.compile(r"\d{1,9}(\.0*|,0{1,2})?|\d([.,]\d+)?[eE]\+?0?[0-8]")
 
@@ -56,15 +59,16 @@ def whole_number(column: str, cell: str) -> int | None:
 
 @dataclass(frozen=True)
 class _Found:
-    """A file's header, and a function that reads all its lines. The rows follow line `after`."""
+    """A file's header, and a function that reads all its lines. The rows follow line `after`.
+    Only a file that `is_csv`, or TSV, may have escaped formulas. Its cells are plain texts."""
 
     header: Line
     lines: Lines
     after: int
-    may_be_escaped: bool = False
+    is_csv: bool = False
 
     def body(self) -> Iterator[Line]:
-        return (line for line in self.lines() if line[0] > self.after)
+        return dropwhile(lambda line: line[0] <= self.after, self.lines())
 
 
 def read_table(source: File, **options: Any) -> Table:
@@ -110,7 +114,7 @@ def open_table(
         raise wanted.refusal(name, [[found.header]])
     if unescape is None:
         unescape = formulas.is_our_export(found.header[1])
-    unescape = unescape and found.may_be_escaped
+    unescape = unescape and found.is_csv
     options = _Options({*required, *texts}, trimmed, unescape, keep_line_ends, max_rows)
     return TableStream(name, found, wanted, options)
 
@@ -136,7 +140,7 @@ def _find(
 ) -> _Found:
     sought = wanted if header_rows else Wanted()
     if data.startswith(b"PK\3\4"):
-        return _with_header(*_find_sheet(name, data, sought), header_rows, may_be_escaped=False)
+        return _with_header(*_find_sheet(name, data, sought), header_rows, is_csv=False)
     text = formats.TextFile(name, data)
     if not text.open().read(formats.MAX_ROW_LENGTH).strip():
         raise InputError(f"{name} is empty.")
@@ -145,19 +149,17 @@ def _find(
         return _Found((1, keys), lambda: formats.limited(name, json_rows.lines(text, keys)), 0)
     if table := find_table(text, sought, plain=bool(lines_as)):
         first, lines = table
-        return _with_header(
-            first, lambda: formats.limited(name, lines()), header_rows, may_be_escaped=True
-        )
+        return _with_header(first, lambda: formats.limited(name, lines()), header_rows, is_csv=True)
     return _plain_lines(text, str(lines_as))
 
 
-def _with_header(first: int, lines: Lines, header_rows: int, *, may_be_escaped: bool) -> _Found:
+def _with_header(first: int, lines: Lines, header_rows: int, *, is_csv: bool) -> _Found:
     if not header_rows:
         width = max(len(cells) for _, cells in lines())
         return _Found((first, [str(place) for place in range(1, width + 1)]), lines, 0)
     rest = (line for line in formats.filled(lines()) if line[0] >= first)
     top = list(islice(rest, header_rows)) or [(first, [])]
-    return _Found(top[0], lines, top[-1][0], may_be_escaped)
+    return _Found(top[0], lines, top[-1][0], is_csv)
 
 
 def _find_sheet(name: str, data: bytes, wanted: Wanted) -> tuple[int, Lines]:
@@ -212,6 +214,7 @@ class TableStream:
                 raise InputError(f"{name}, row {first}: the header has “{column}” {count} times.")
         trimmed = options.trimmed
         self._trimmed = [c for c in self.columns if trimmed is True or c in (trimmed or ())]
+        self._trim = lru_cache(REMEMBERED_NAMES)(trim)
         self._needed_paths = {path for path in roots if path not in wanted.paths}
 
     def error(self, row: Row, cause: str) -> InputError:
@@ -253,7 +256,7 @@ class TableStream:
             cells.append(cell := json_rows.follow(path, root, cells[index]))
             if cell:
                 unmatched.discard(path)
-        if set(map(type, cells)) != {str}:
+        if (self._paths or not self._found.is_csv) and set(map(type, cells)) != {str}:
             cells = list(map(self._text, self._names, cells))
         if formats.UNSTORABLE.search(joined := "".join(cells)):
             raise InputError(f"it {formats.UNSTORABLE_CAUSE}")
@@ -264,7 +267,7 @@ class TableStream:
         row = Row(zip(self._names, cells, strict=True))
         row.pop("", None)
         for column in self._trimmed:
-            row[column] = trim(row[column])
+            row[column] = self._trim(row[column])
         return row
 
     def _text(self, column: str, cell: str) -> str:

@@ -1,10 +1,13 @@
+import csv
+import io
+
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from evalsite.core.errors import InputError
-from evalsite.core.tables import formulas, read_table, write_table
+from evalsite.core.tables import ByColumn, csv_lines, formulas, read_table, write_table
 
 TEXTS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "'=quoted", "'tis", "-5", 'plain, with "quotes"']
 ROWS = [{"id": str(n), "text": text} for n, text in enumerate(TEXTS)]
@@ -47,6 +50,18 @@ def test_a_cell_too_long_for_a_workbook_is_refused_and_not_cut(tmp_path, text):
 @given(st.text("'=+-@ \t1a."))
 def test_the_escape_can_always_be_undone(text):
     assert formulas.unescape(formulas.escape(text)) == text
+
+
+CELLS = st.text('a,;"\n ') | st.sampled_from([None, 1, 1.0, True, 0.1, 1e-7, ["a", "b"]])
+
+
+@given(st.lists(st.tuples(CELLS, CELLS)), st.sampled_from(["a", "ab"]), st.sampled_from(",;"))
+def test_rows_and_columns_are_written_as_the_csv_module_writes_them(lines, columns, delimiter):
+    rows = [dict(zip(columns, line, strict=False)) for line in lines]
+    writer = csv.writer(expected := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+    writer.writerows([columns, *(row.values() for row in rows)])
+    for table in (rows, ByColumn.of(columns, rows)):
+        assert "".join(csv_lines(columns, table, delimiter=delimiter)) == expected.getvalue()
 
 
 def test_a_failure_leaves_the_earlier_file_alone(tmp_path):
