@@ -1,19 +1,21 @@
 """A batch's judgments, as the rows of a file or in columns."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
+from evalsite.core.tables import ByColumn, column_of
 from evalsite.results.statistics.judgments import (
     JudgmentRows,
     Judgments,
     judgment_columns,
     reads_outputs,
 )
-from evalsite.results.statistics.ratings import distinct
+from evalsite.results.statistics.ratings import Ints
 from evalsite.results.statistics.table import Row
 from evalsite.studies import records
 from evalsite.studies.models import Batch, Judgment, pseudonym
@@ -28,73 +30,70 @@ class BatchJudgments(JudgmentRows):
 
     def in_columns(self) -> Judgments:
         """Each item, each person and each distinct set of answers is decoded only once."""
-        batch = self.batch
-        rated = records.consented(batch).filter(status__in=records.RATED)
-        found = list(
-            rated.values_list("item_id", "annotator_id", "status", records.as_text("answers"))
-        )
-        item_ids, person_ids, states, answers = zip(*found, strict=True) if found else repeat((), 4)
-        judged, item = distinct(item_ids)
-        texts_now = reads_outputs(batch.questionnaire)
-        rows_of = self._rows_with_texts() if texts_now else self._bare_rows()
-        items = [row for pk in judged for row in rows_of[pk]]
+        batch, questionnaire = self.batch, self.batch.questionnaire
+        rated = records.consented(batch).filter(status__in=records.RATED).order_by("pk")
+        fields = ("item_id", "annotator_id", "status", records.as_text("answers"), "seconds")
+        item_ids, people, states, answers, seconds = _columns(rated.values_list(*fields), 5)
+        pks, items = self._items(set(item_ids))
         # A judgment has a row for each system that wrote its item's text.
-        sizes = np.array([len(rows_of[pk]) for pk in judged], np.intp)
-        judgment = np.arange(len(found)).repeat(sizes[item])
+        judged = np.array(item_ids, np.intp)
+        first, end = (np.searchsorted(pks, judged, side) for side in ("left", "right"))
+        judgment = np.arange(len(judged)).repeat(end - first)
         within = np.arange(len(judgment)) - np.searchsorted(judgment, judgment)
-        of_item = (sizes.cumsum() - sizes)[item][judgment] + within
 
-        def column(values: list, code: np.ndarray) -> list:
-            return np.array(values, object)[code[judgment]].tolist()
+        def column(values: Iterable[Any]) -> list[Any]:
+            return np.fromiter(values, object, len(judged))[judgment].tolist()
 
-        numbers = dict(batch.annotators.values_list("pk", "number"))
-        (people, person), (statuses, status) = distinct(person_ids), distinct(states)
-        texts, answer = distinct(answers)
-        given = list(map(json.loads, texts))
+        names = {pk: pseudonym(n) for pk, n in batch.annotators.values_list("pk", "number")}
         cells = {
-            "annotator": column([pseudonym(numbers[pk]) for pk in people], person),
-            "excluded": column([each == Judgment.Status.EXCLUDED for each in statuses], status),
+            "annotator": column(map(names.get, people)),
+            "excluded": column(map(Judgment.Status.EXCLUDED.value.__eq__, states)),
+            "seconds": column(seconds),
         }
-        for name in judgment_columns(batch.questionnaire):
+        decoded = {text: json.loads(text) for text in set(answers)}
+        for name in judgment_columns(questionnaire):
             if name not in cells:
-                cells[name] = column([each.get(name) for each in given], answer)
-        ties = Judgments.of(records.tie_rows(batch), batch.questionnaire)
+                own = {text: given.get(name) for text, given in decoded.items()}
+                cells[name] = column(map(own.get, answers))
 
-        @cache
-        def with_texts() -> list[Row]:
-            whole = self._rows_with_texts()
-            return [*(row for pk in judged for row in whole[pk]), *ties.items]
-
+        ties = Judgments.of(records.tie_rows(batch), questionnaire)
+        with_texts = cache(lambda: [*records.item_rows(batch), *ties.items])
+        if reads_outputs(questionnaire):
+            outputs = {row.get("item"): row.get("output") for row in with_texts()}
+            items["output"] = list(map(outputs.get, items["item"]))
         return Judgments(
-            [*items, *ties.items],
-            np.concatenate([of_item, len(items) + np.array(ties.item, np.intp)]),
+            ByColumn({name: [*own, *column_of(ties.items, name)] for name, own in items.items()}),
+            np.concatenate([first[judgment] + within, len(pks) + np.array(ties.item, np.intp)]),
             {name: [*own, *ties.cells[name]] for name, own in cells.items()},
-            None if texts_now else with_texts,
+            with_texts,
         )
 
-    def _bare_rows(self) -> dict[int, list[Row]]:
-        """By item: what says which outputs it has, and its source's own columns."""
-        maker, views = records.RowMaker(self.batch), records.premise_counts(self.batch)
-        sources = {
+    def _items(self, wanted: set[int]) -> tuple[Ints, dict[str, Sequence[Any]]]:
+        """The rows of these items without their texts, and each row's item, in rising order."""
+        batch = self.batch
+        maker, views = records.RowMaker(batch), records.premise_counts(batch)
+        source_of = {
             pk: maker.own_columns(extra) | {"id": key, "premise_count": views.get(key)}
-            for pk, key, extra in self.batch.sources.values_list("pk", "key", "extra")
+            for pk, key, extra in batch.sources.values_list("pk", "key", "extra")
         }
-        lineups = map(records.as_text, ("systems", "rivals"))
-        stored = records.real_items(self.batch).values_list(
-            "pk", "source_id", "view", "number", *lineups
-        )
-        return {
-            pk: [
-                {**sources[source], **lineup, "premise": view, "item": number}
-                for lineup, _ in maker.lineups(systems, rivals)
-            ]
+        real, named = records.real_items(batch), map(records.as_text, ("systems", "rivals"))
+        stored = sorted(real.values_list("pk", "source_id", "view", "number", *named))
+        rows = (
+            (pk, view, number, source_of[source], lineup)
             for pk, source, view, number, systems, rivals in stored
+            if pk in wanted
+            for lineup, _ in maker.lineups(systems, rivals)
+        )
+        pks, premises, numbers, sources, lineups = _columns(rows, 5)
+        of_lineup = (*batch.questionnaire.system_columns, *records.DETAILS)
+        return np.array(pks, np.intp), {
+            **{name: column_of(sources, name) for name in (*batch.columns, "id", "premise_count")},
+            **{name: column_of(lineups, name) for name in of_lineup},
+            "premise": premises,
+            "item": numbers,
         }
 
-    def _rows_with_texts(self) -> dict[int, list[Row]]:
-        maker, views = records.RowMaker(self.batch), records.premise_counts(self.batch)
-        stored = records.real_items(self.batch).values_list("pk", *records.item_fields())
-        rows_of = {pk: maker.rows(records.StoredItem(*item)) for pk, *item in stored}
-        for row in (row for rows in rows_of.values() for row in rows) if views else ():
-            row["premise_count"] = views.get(row["id"])
-        return rows_of
+
+def _columns(rows: Iterable[tuple[Any, ...]], width: int) -> list[list[Any]]:
+    cells = list(chain.from_iterable(rows))
+    return [cells[place::width] for place in range(width)]

@@ -67,9 +67,10 @@ class _MaskedJudgments(JudgmentRows):
 
     def in_columns(self) -> Judgments:
         read = Judgments.of(self.study.judgments(), self.study.scoring.questionnaire)
+        items = list(read.items)
         cells = {
             column: [
-                text and self.mask(column, text, read.items[item])
+                text and self.mask(column, text, items[item])
                 for text, item in zip(read.cells[column], read.item, strict=True)
             ]
             for column in self.columns

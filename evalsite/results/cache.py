@@ -1,19 +1,23 @@
 """Keeping a study's reports in the web process for as long as its data stays the same."""
 
 import hashlib
+import os
+import weakref
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from tempfile import TemporaryFile
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from django.db.models import Aggregate, Count, Max, QuerySet, Sum, TextField
 
-from evalsite.recruiting.models import Recruitment
+from evalsite.recruiting.models import Erased, Recruitment
 from evalsite.results.models import ImportedRatings, JudgePart
 from evalsite.studies.models import Batch, Exclusion
 from evalsite.studies.records import as_text
 
 T = TypeVar("T")
+PIECE_BYTES = 2**20
 
 
 class Recent(Generic[T]):
@@ -33,6 +37,21 @@ class Recent(Generic[T]):
             if len(self._kept) > self._most:
                 self._kept.popitem(last=False)
             return self._kept[key][1]
+
+
+class Spooled:
+    """A download that may be too large to keep in memory. Its file has no name, so nothing is left
+    when the process ends. Several threads can read it at once."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._file = TemporaryFile()  # noqa: SIM115 - It stays open for as long as this is kept.
+        weakref.finalize(self, self._file.close)
+        self._file.writelines(pieces)
+        self._file.flush()
+
+    def __iter__(self) -> Iterator[bytes]:
+        for start in range(0, self._file.tell(), PIECE_BYTES):
+            yield os.pread(self._file.fileno(), PIECE_BYTES, start)
 
 
 class _Joined(Aggregate):
@@ -59,12 +78,13 @@ def fingerprint(rated: Batch | ImportedRatings) -> bytes:
             [getattr(rated, field.attname) for field in rated._meta.concrete_fields],
             list(Recruitment.objects.filter(batch=rated).values_list()),
             list(Batch.objects.filter(pk__in=rated.keeps_out).values_list("name")),
+            Erased.objects.filter(project=rated.project_id).count(),  # Their ids are masked.
             # An index answers each of these. A changed answer keeps its earlier versions.
             list(rated.judgments.values_list("status").annotate(Count("pk"), Sum("pk"))),
             _joined(rated.judgments.exclude(earlier=[]), "pk", "answers", "earlier"),
             _joined(rated.annotators.all(), "pk", "number", "stage", "excluded", "ground"),
             _joined(rated.annotators.filter(about__isnull=False), "pk", "about"),
-            _joined(rated.participants.all(), "pk", "participant_id", "platform_status"),
+            _joined(rated.participants.all(), "participant_id", "submission_id", "platform_status"),
             _joined(rated.invitations.all(), "pk", "label"),
             _joined(Exclusion.objects.filter(annotator__batch=rated), "pk", "reason"),
         ]

@@ -3,9 +3,8 @@
 import json
 import platform
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from importlib.metadata import version
-from itertools import islice
 from typing import IO, Any, Literal
 
 from evalsite.core import tables, validation
@@ -16,7 +15,7 @@ from evalsite.results.statistics.judges import judges_file
 from evalsite.results.statistics.ratings import item_columns
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.scoring import StoredScoring
-from evalsite.results.statistics.table import Row, Table
+from evalsite.results.statistics.table import Table
 from evalsite.results.study import Study, text_columns
 
 VERSION = 3
@@ -37,20 +36,18 @@ class Manifest(validation.Model):
     versions: dict[str, str]
 
 
-def write_bundle(study: Study, file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        # One reading serves the file and the tables, so they agree though people are still rating.
-        with archive.open("judgments.csv", "w", force_zip64=True) as member:
-            copied = _copied(study.judgments(), study.judgment_columns, member)
-            report = Report.of(copied, study.scoring, study.text_columns, judges=study.judges())
+def write_bundle(study: Study, file: IO[bytes], report: Report | None = None) -> None:
+    """`report` is the study's own, if the caller has it already. Its reading of the judgments
+    serves both their file and the tables, so those agree though people are still rating."""
+    report = report or study.report()
+    # The default level takes three times as long, for a file that is an eighth smaller.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=4) as archive:
 
         def add(name: str, table: Table) -> None:
             archive.writestr(name, as_csv(table))
 
-        columns = item_columns(study.scoring.questionnaire)
-        rated = (dict(zip(columns, key, strict=True)) | row for key, row in report.texts.items())
-        items = study.items() if study.items else rated
-        add("items.csv", Table([*columns, *study.text_columns], items))
+        add("judgments.csv", _judgments(study, report))
+        add("items.csv", _items(study, report))
         add(EXCLUSIONS, Table(EXCLUSION_COLUMNS, study.exclusions()))
         if report.judges:
             add(JUDGES, judges_file(report.judges, study.scoring.questionnaire))
@@ -69,6 +66,21 @@ def write_bundle(study: Study, file: IO[bytes]) -> None:
         for path, text in _documents(study):
             archive.writestr(path, text)
         archive.writestr(MANIFEST, _json(_manifest(study)))
+
+
+def _judgments(study: Study, report: Report) -> Table:
+    cells = {name: report.judgments.column(name) for name in study.judgment_columns}
+    cells["excluded"] = list(map(int, cells["excluded"]))
+    if "seconds" in cells:
+        cells["seconds"] = [round(s, 1) if isinstance(s, float) else s for s in cells["seconds"]]
+    return Table(study.judgment_columns, tables.ByColumn(cells))
+
+
+def _items(study: Study, report: Report) -> Table:
+    columns = item_columns(study.scoring.questionnaire)
+    # In a batch, a tie of equal texts has a row but is no item.
+    rows = (row for row in report.texts.values() if not study.items or row.get("item"))
+    return Table([*columns, *study.text_columns], rows)
 
 
 def _manifest(study: Study) -> dict[str, Any]:
@@ -98,17 +110,6 @@ def _documents(study: Study) -> Iterator[tuple[str, str]]:
 
 def part_folder(number: int) -> str:
     return f"batches/{number}/"
-
-
-def _copied(rows: Iterable[Row], columns: Sequence[str], file: IO[bytes]) -> Iterator[Row]:
-    """Passes the rows on, and writes them to the file as it goes."""
-    header = as_csv(Table(columns, ()))
-    file.write(header.encode())
-    remaining = iter(rows)
-    while piece := list(islice(remaining, 2000)):
-        written = (row | {"excluded": int(row["excluded"])} for row in piece)
-        file.write(as_csv(Table(columns, written)).removeprefix(header).encode())
-        yield from piece
 
 
 def as_csv(table: Table) -> str:

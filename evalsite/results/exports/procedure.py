@@ -80,7 +80,8 @@ def _views(ratings: Ratings, who: str) -> Iterator[str]:
     if ratings.premise.max() < 2:
         return
     reader = ratings.source * len(ratings.annotators) + ratings.annotator
-    views = _tally(np.unique(np.column_stack([reader, ratings.premise]), axis=0)[:, 0])
+    _, firsts = np.unique(reader * (ratings.premise.max() + 1) + ratings.premise, return_index=True)
+    views = _tally(reader[firsts])
     start = "Outputs were judged against each sentence of their source separately"
     if views.max() == 1:
         yield f"{start}, and no {who} judged against two sentences of one source."

@@ -28,7 +28,8 @@ from evalsite.results.imports import old_bundles, stored_tables
 from evalsite.results.imports.cells import is_true
 from evalsite.results.imports.judges import judges_in
 from evalsite.results.imports.record import Record
-from evalsite.results.imports.validation import checked_study, key_columns
+from evalsite.results.imports.row_checks import key_columns
+from evalsite.results.imports.validation import checked_study
 from evalsite.results.statistics.ratings import item_columns, item_key
 from evalsite.results.statistics.report import Report
 from evalsite.results.statistics.table import Row

@@ -18,7 +18,8 @@ from evalsite.results.imports.judged import judged_study
 from evalsite.results.imports.judges import OURS, answer_columns, judges_in
 from evalsite.results.imports.mapping import with_outputs
 from evalsite.results.imports.rankings import SYSTEM_COLUMNS
-from evalsite.results.imports.validation import checked_study, key_columns
+from evalsite.results.imports.row_checks import key_columns
+from evalsite.results.imports.validation import checked_study
 from evalsite.results.statistics.scoring import Scoring
 from evalsite.results.study import Study, text_columns
 
@@ -149,9 +150,10 @@ def _check_no_blank_cells(table: tables.Table, asked: Questionnaire) -> None:
 
 
 def _scoring(table: tables.Table, questionnaire: Questionnaire | None) -> Scoring:
-    cells = {row["scoring"]: row for row in table.rows if given(row.get("scoring", ""))}
+    marked = table.rows if {"scoring", "caveats"} & {*table.columns} else []
+    cells = {row["scoring"]: row for row in marked if given(row.get("scoring", ""))}
     if not cells:
-        simulated = any("simulated" in row.get("caveats", "") for row in table.rows)
+        simulated = any("simulated" in row.get("caveats", "") for row in marked)
         asked = questionnaire or _usual(table)
         if asked.ranked:
             asked = with_outputs(asked, max(3, len({*SYSTEM_COLUMNS} & {*table.columns})))

@@ -1,9 +1,7 @@
 """Reading ratings from files: bundles, judgments in our columns, or any others by a mapping."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from evalsite.core import tables
@@ -16,8 +14,6 @@ from evalsite.results.imports.bundle import open_bundle, read_bundle
 from evalsite.results.imports.exported import Reader
 from evalsite.results.imports.mapped import read_mapped
 from evalsite.results.imports.mapping import FileMapping, read_mapping
-from evalsite.results.pooling import pool
-from evalsite.results.pooling.scoring import check_alike
 from evalsite.results.study import Study
 
 
@@ -68,9 +64,13 @@ def read_study(
             study, named = found.study(), found.rated_by == "file"
         studies.append(_in_documents(study, document) if document else study)
         by_name.append(named)
-    return (
-        _concatenated(studies) if all(by_name) else pool(studies, same_annotators=same_annotators)
-    )
+    if len(studies) == 1:
+        return studies[0]
+    from evalsite.results import pooling  # `score` starts sooner without it.
+
+    if all(by_name):
+        return pooling.concatenated(studies)
+    return pooling.pool(studies, same_annotators=same_annotators)
 
 
 def check_columns(sources: Sequence[File], questionnaire: Questionnaire | None) -> None:
@@ -100,34 +100,3 @@ def _read_mapped(file: NamedBytes, mapping: FileMapping, spans: NamedBytes | Non
         if judged := Reader(file, mapping.questionnaire).by_judge():
             return judged.study()
         raise
-
-
-def _concatenated(studies: Sequence[Study]) -> Study:
-    """Files whose names tell their rows apart are parts of one table."""
-    first, *others = studies
-    if not others:
-        return first
-    [(name, times)] = Counter(Path(study.name).stem for study in studies).most_common(1)
-    if times > 1:
-        raise InputError(
-            f"{times} files are called “{name}”, and here a file's name tells its ratings from "
-            "the others'. Give each its own name."
-        )
-    for other in others:
-        check_alike(first, other)
-    rows = [row for study in studies for row in study.judgments()]
-    rated = {row.get(c) for row in rows for c in first.scoring.questionnaire.system_columns}
-    scorings = [study.scoring for study in studies]
-    scoring = replace(
-        first.scoring,
-        planned={s: n for each in scorings for s, n in each.planned.items() if s not in rated},
-        judges={judge: own for each in scorings for judge, own in each.judges.items()},
-    )
-    return Study(
-        " + ".join(study.name for study in studies),
-        scoring,
-        lambda: rows,
-        text_columns=list(dict.fromkeys(c for study in studies for c in study.text_columns)),
-        details=list(dict.fromkeys(c for study in studies for c in study.details)),
-        notes=[note for study in studies for note in study.notes],
-    )

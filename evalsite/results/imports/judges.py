@@ -18,8 +18,8 @@ from evalsite.protocol.question import Question, number
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.results.imports.cells import answer_in, identifier, place_of_system, plain_line_ends
 from evalsite.results.imports.rankings import SYSTEM_COLUMNS
+from evalsite.results.imports.row_checks import PREMISE, check_keys, check_rankings
 from evalsite.results.imports.span_cells import spans_for_plain_text
-from evalsite.results.imports.validation import PREMISE, check_keys, check_rankings
 from evalsite.results.statistics.judges import (
     SETTINGS,
     Judge,

@@ -1,6 +1,6 @@
 """What counts when one person has several rows about one item."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -31,13 +31,13 @@ class Repeats:
     partial: bool = False
 
     def one_each(
-        self, file: str, rows: Iterable[Numbered], key: Callable[[Row], Key], names: Sequence[str]
+        self, file: str, rows: Iterable[tuple[Key, Numbered]], names: Sequence[str]
     ) -> list[Numbered]:
-        """A row for each `key`. An excluded one gives way to the row that replaced it."""
+        """A row for each key. An excluded one gives way to the row that replaced it."""
         kept: dict[Key, Numbered] = {}
         added: dict[tuple[int, str], int] = {}
-        for number, row in rows:
-            first, earlier = kept.setdefault(at := (*key(row), row["excluded"]), (number, row))
+        for key, (number, row) in rows:
+            first, earlier = kept.setdefault(at := (*key, row["excluded"]), (number, row))
             if earlier is row:
                 continue
             for name in names:

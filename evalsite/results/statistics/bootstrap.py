@@ -200,15 +200,14 @@ def bootstrap(spreads: Sequence[Spread | None], seed: int) -> list[Uncertainty |
     # NumPy promises that RandomState, unlike Generator, gives the same numbers in every release.
     random = np.random.RandomState(seed)
     step = max(1, WEIGHTS_AT_ONCE // len(influences))
-    shifts = np.concatenate(
-        [
-            random.standard_exponential((min(step, RESAMPLES - done), len(influences))) @ influences
-            for done in range(0, RESAMPLES, step)
-        ]
-    )
+    shifts = np.empty((RESAMPLES, len(known)))
+    for some in np.split(shifts, range(step, RESAMPLES, step)):
+        np.matmul(random.standard_exponential((len(some), len(influences))), influences, out=some)
     shifts -= influences.sum(axis=0)  # The weights' mean is 1.
     imagined = random.standard_gamma(IMAGINED_SOURCES, (RESAMPLES, 2))
-    each_figure = zip(known, shifts.T, shifts.std(axis=0).tolist(), strict=True)
+    # As np.std, which would copy the shifts of a thousand pairs.
+    errors = np.sqrt(np.einsum("ij,ij->j", shifts, shifts) / RESAMPLES - shifts.mean(axis=0) ** 2)
+    each_figure = zip(known, shifts.T, errors.tolist(), strict=True)
     found = (_uncertainty(*each, imagined) for each in each_figure)
     return [next(found) if spread else None for spread in spreads]
 

@@ -1,6 +1,6 @@
 """Scores for each value of a column that describes the sources."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from evalsite.core.errors import InputError
-from evalsite.core.tables import column_key
+from evalsite.core.tables import column_key, column_of
 from evalsite.core.tables.headers import OWN_PREFIX
 
 from .leaderboard import Leaderboard
@@ -86,7 +86,7 @@ def find_column(name: str, columns: Sequence[str]) -> str:
     raise InputError(f"These ratings have no column “{name}”. {offered}".strip())
 
 
-def sources_by_value(items: Sequence[Row], column: str, ratings: Ratings) -> dict[str, Flags]:
+def sources_by_value(items: Iterable[Row], column: str, ratings: Ratings) -> dict[str, Flags]:
     """The rated sources that have each value, in natural order and with the blank last."""
     named, rated = source_values(items, column), ratings.outputs().any(axis=1)
     values = np.array([named.get(source, "") for source in ratings.sources], object)
@@ -99,9 +99,9 @@ def sources_by_value(items: Sequence[Row], column: str, ratings: Ratings) -> dic
     return {value: rated & (values == value) for value in found}
 
 
-def category_columns(items: Sequence[Row], columns: Sequence[str]) -> list[str]:
+def category_columns(items: Iterable[Row], columns: Sequence[str]) -> list[str]:
     """Those that are worth offering: they put the sources into a few groups."""
-    sources, found = len({row["id"] for row in items}), []
+    sources, found = len(set(column_of(items, "id"))), []
     for column in columns:
         with suppress(InputError):
             values = set(source_values(items, column).values())

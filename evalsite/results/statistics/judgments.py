@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalsite.core.errors import InputError
+from evalsite.core.tables import ByColumn, column_of
 from evalsite.protocol.kinds.ranking import Ranking
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
@@ -36,7 +38,8 @@ MAX_OUTPUTS = 5_000_000
 
 def judgment_columns(questionnaire: Questionnaire) -> list[str]:
     """The columns in which two judgments of one item can differ."""
-    return ["annotator", "excluded", "repeat", *(q.name for q in questionnaire.questions)]
+    questions = (question.name for question in questionnaire.questions)
+    return ["annotator", "excluded", "repeat", "seconds", *questions]
 
 
 def reads_outputs(questionnaire: Questionnaire) -> bool:
@@ -46,11 +49,11 @@ def reads_outputs(questionnaire: Questionnaire) -> bool:
 
 @dataclass(frozen=True)
 class Judgments:
-    """`items` has a row for each `item_key`. For each row of the judgments file, `item` has its
-    index in `items`, and `cells` has its `judgment_columns`. If the items lack their texts, which
-    few figures need, `with_texts` reads them."""
+    """For each row of the judgments file, `cells` has its `judgment_columns`, and `item` the index
+    of the row in `items` that has the other columns. A batch's items lack their texts, which few
+    figures need, so `with_texts` reads all of its items again, whether they were rated or not."""
 
-    items: Sequence[Row]
+    items: Sequence[Row] | ByColumn
     item: Sequence[int] | Ints
     cells: Mapping[str, Sequence[Any]]
     with_texts: Callable[[], Sequence[Row]] | None = None
@@ -61,8 +64,11 @@ class Judgments:
     ) -> "Judgments":
         if isinstance(rows, JudgmentRows):
             return rows.in_columns()
+        names = judgment_columns(questionnaire)
+        if isinstance(rows, ByColumn):
+            return cls(rows, np.arange(len(rows)), {name: column_of(rows, name) for name in names})
         # With the document, so that an id which stands in two of them is noticed.
-        keys, names = (*item_columns(questionnaire), document), judgment_columns(questionnaire)
+        keys = (*item_columns(questionnaire), document)
         indexes: dict[tuple[Any, ...], int] = {}
         items, item, cells = list[Row](), [], list[Any]()
         for row in rows:
@@ -71,6 +77,13 @@ class Judgments:
                 items.append(row)
             cells += map(row.get, names)
         return cls(items, item, {name: cells[at :: len(names)] for at, name in enumerate(names)})
+
+    def column(self, name: str) -> Sequence[Any]:
+        """Of the judgments file."""
+        if name in self.cells:
+            return self.cells[name]
+        of_items = column_of(self.items, name)
+        return [of_items[at] for at in np.asarray(self.item).tolist()]
 
 
 class JudgmentRows(ABC):
@@ -91,8 +104,7 @@ def collect(rows: Iterable[Row] | Judgments, scoring: Scoring) -> Ratings:
         judgments = Judgments.of(judgments, questionnaire, scoring.document)
     of_item, cells = np.asarray(judgments.item, np.intp), judgments.cells
 
-    def column(name: str) -> list[Any]:
-        return [row.get(name) for row in judgments.items]
+    column = partial(column_of, judgments.items)
 
     def whole_numbers(name: str) -> Ints:
         values, code = distinct(column(name))
@@ -210,7 +222,7 @@ def _in_pairs(screens: Ratings, questionnaire: Questionnaire) -> Ratings:
     return replace(pairs, system=screens.lineup[screen, left], rival=screens.lineup[screen, right])
 
 
-def _documents(items: Sequence[Row], sources: Sequence[str], column: str) -> list[str]:
+def _documents(items: Iterable[Row], sources: Sequence[str], column: str) -> list[str]:
     """A source that names no document is one of its own."""
     named = source_values(items, column) if column else {}
     return [named.get(source) or f"\0{source}" for source in sources] if column else []

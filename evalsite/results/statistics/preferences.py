@@ -64,23 +64,15 @@ class Meetings:
     @cached_property
     def groups(self) -> Ints:
         """A number for each system, shared by those that met, if only through others."""
-        from scipy.sparse.csgraph import connected_components
-
-        return connected_components(self.points, directed=False)[1]
+        return _reachable(self.points + self.points.T > 0).argmax(axis=1)
 
     @cached_property
     def obstacle(self) -> str:
         """Why there is no plain maximum of the likelihood, if there is none."""
-        from scipy.sparse.csgraph import connected_components
-
         met = (self.points + self.points.T).any(axis=1)
-        for connection, why in (("weak", APART), ("strong", UNBEATEN)):
-            if (
-                met.any()
-                and connected_components(self.points[met][:, met], True, connection)[0] > 1
-            ):
-                return why
-        return ""
+        if len(set(self.groups[met].tolist())) > 1:
+            return APART
+        return "" if _reachable(self.points[met][:, met] > 0).all() else UNBEATEN
 
     @cached_property
     def _fit(self) -> tuple[Floats, Floats]:
@@ -224,6 +216,15 @@ class Preferences:
         if len(self.meetings) > 1:
             why = f"For “{found.title}”, {why[0].lower()}{why[1:]}"
         return [why]
+
+
+def _reachable(links: Flags) -> Flags:
+    """Whether a chain of links leads from each row to each column, by Warshall's algorithm.
+    Importing SciPy's graphs would take longer than scoring most studies."""
+    reached = links | np.eye(len(links), dtype=bool)
+    for through in range(len(links)):
+        reached |= np.outer(reached[:, through], reached[through])
+    return reached
 
 
 def _logistic(gap: Floats) -> Floats:

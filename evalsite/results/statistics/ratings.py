@@ -1,7 +1,7 @@
 """Judgments as one long table of integer codes, the input of every statistic."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsite.core.errors import InputError
+from evalsite.core.tables import column_of
 from evalsite.corpora.files import COUNT_COLUMNS
 from evalsite.protocol.question import Question
 from evalsite.protocol.questionnaire import Questionnaire
@@ -172,15 +173,16 @@ def outcomes_of(won: Floats, question: Question) -> Ints:
     return outcomes
 
 
-def source_values(items: Sequence[Row], column: str) -> dict[str, str]:
+def source_values(items: Iterable[Row], column: str) -> dict[str, str]:
     """By id, what a column says of each source. Rows that leave it blank are passed over."""
     found: dict[str, str] = {}
-    for row in items:
-        value = "" if row.get(column) is None else str(row[column]).strip()
-        if value and (first := found.setdefault(str(row["id"]), value)) != value:
+    cells = zip(column_of(items, "id"), column_of(items, column), strict=True)
+    for source, cell in dict.fromkeys(cells):
+        value = "" if cell is None else str(cell).strip()
+        if value and (first := found.setdefault(str(source), value)) != value:
             raise InputError(
                 f"The column {column} must have one value for each source, but the source "
-                f"“{row['id']}” has both “{first[:60]}” and “{value[:60]}”."
+                f"“{source}” has both “{first[:60]}” and “{value[:60]}”."
             )
     return found
 

@@ -72,7 +72,7 @@ class Report:
         judges: Sequence[Judge] = (),
         records: Mapping[str, Callable[[], Table]] | None = None,
     ) -> None:
-        self.everything, self._judgments, self.text_columns = everything, judgments, text_columns
+        self.everything, self.judgments, self.text_columns = everything, judgments, text_columns
         self.judges, self._records, self._given_scoring = judges, records or {}, scoring
         self.excluded = len(everything.take(everything.excluded).first_rows())
         self.include_excluded = include_excluded and self.excluded > 0
@@ -99,14 +99,14 @@ class Report:
     ) -> "Report":
         read = Judgments.of(judgments, scoring.questionnaire, scoring.document)
         return cls(
-            *(collect(read, scoring), scoring, replace(read, cells={}), text_columns),
+            *(collect(read, scoring), scoring, read, text_columns),
             include_excluded=include_excluded,
             judges=judges,
             records=records,
         )
 
     def with_excluded(self) -> "Report":
-        arguments = self.everything, self._given_scoring, self._judgments, self.text_columns
+        arguments = self.everything, self._given_scoring, self.judgments, self.text_columns
         return Report(*arguments, include_excluded=True, judges=self.judges, records=self._records)
 
     def variants(self) -> list["Report"]:
@@ -152,7 +152,7 @@ class Report:
             ratings = replace(ratings, z_scores=np.column_stack(z_scores))
         reports = {
             value: Report(
-                *(ratings.of_sources(sources), scoring, self._judgments, self.text_columns),
+                *(ratings.of_sources(sources), scoring, self.judgments, self.text_columns),
                 include_excluded=True,
                 judges=self.judges,
             )
@@ -167,13 +167,13 @@ class Report:
         """The columns by which the page offers to split the scores."""
         texts = ("premise_text", *self.scoring.questionnaire.output_columns)
         own = [column for column in self.text_columns if column not in texts]
-        return category_columns(self._judgments.items, own) if own else []
+        return category_columns(self.judgments.items, own) if own else []
 
     @property
-    def item_rows(self) -> Sequence[Row]:
+    def item_rows(self) -> Iterable[Row]:
         """With their texts."""
-        read = self._judgments.with_texts
-        return read() if read else self._judgments.items
+        read = self.judgments.with_texts
+        return read() if read else self.judgments.items
 
     @cached_property
     def texts(self) -> Mapping[tuple[str, ...], Row]:
@@ -181,7 +181,10 @@ class Report:
         if self._whole:
             return self._whole.texts
         columns = item_columns(self.scoring.questionnaire)
-        return {item_key(row, columns): row for row in self.item_rows}
+        texts: dict[tuple[str, ...], Row] = {}
+        for row in self.item_rows:
+            texts.setdefault(item_key(row, columns), row)
+        return texts
 
     def sentence(self, key: tuple[str, ...]) -> str:
         """The first text that stood above the outputs of this `item_key`."""

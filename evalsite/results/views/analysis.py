@@ -1,16 +1,14 @@
 """What a request's query asks of a study: a plan, the excluded judgments, or a split."""
 
-import io
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 
 from evalsite.core.admin_pages import errors_on
-from evalsite.results.cache import Recent
-from evalsite.results.exports.bundle import write_bundle
+from evalsite.results.cache import Recent, Spooled
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.statistics.report import Report
 from evalsite.results.study import Study
@@ -24,8 +22,8 @@ class Analyses:
     study: Study
     add_record: Callable[[Study], Study] = lambda study: study
     _reports: Recent[Report] = field(default_factory=lambda: Recent(2))
-    _bundles: Recent[bytes] = field(default_factory=lambda: Recent(1))
-    _made: Recent[Any] = field(default_factory=lambda: Recent(8))
+    _files: Recent[tuple[Spooled, str]] = field(default_factory=lambda: Recent(8))
+    _made: Recent[Any] = field(default_factory=lambda: Recent(4))
 
     @cached_property
     def recorded(self) -> Study:
@@ -37,19 +35,18 @@ class Analyses:
         key = study.scoring.plan, include_excluded
         return self._reports.get(key, lambda: study.report(include_excluded=include_excluded))
 
-    def once(self, report: Report, name: Any, make: Callable[[], Any]) -> Any:
-        """A part of the page or a file, which is kept under this name."""
+    def once(self, report: Report, name: str, make: Callable[[], Any]) -> Any:
+        """A part of the page, which is kept under this name."""
         return self._made.get((report.scoring.plan, report.include_excluded, name), make)
 
-    def bundle(self, changes: dict[str, Any]) -> bytes:
-        """It reads the judgments itself, so that its files and its tables are of one moment."""
-        study = self.recorded.with_plan(**changes)
+    def file(self, key: Hashable, make: Callable[[], HttpResponseBase]) -> tuple[Spooled, str]:
+        """A download's content and media type, which are kept under this key."""
 
-        def zipped() -> bytes:
-            write_bundle(study, file := io.BytesIO())
-            return file.getvalue()
+        def spooled() -> tuple[Spooled, str]:
+            response: Any = make()
+            return Spooled(response), response["Content-Type"]
 
-        return self._bundles.get(study.scoring.plan, zipped)
+        return self._files.get(key, spooled)
 
     def asked(self, request: HttpRequest) -> tuple[PlanForm, Report]:
         """If the form has errors, the report is the planned one."""

@@ -1,12 +1,13 @@
 """The results page and its downloads, for a batch or for imported ratings."""
 
+import io
 import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from evalsite.core.admin_pages import (
@@ -22,10 +23,12 @@ from evalsite.protocol.question import number
 from evalsite.results.batch_record import recorded
 from evalsite.results.batches import pooled_study, unrecorded_study
 from evalsite.results.cache import Recent, fingerprint
+from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.exports.formats import FIGURES, figure
 from evalsite.results.forms.plan import PlanForm
 from evalsite.results.forms.pooling import TogetherForm
 from evalsite.results.models import ImportedRatings
+from evalsite.results.statistics.categories import Categories
 from evalsite.results.statistics.report import Report
 from evalsite.results.stored_judges import Rated
 from evalsite.results.study import RECORDS, Study
@@ -132,29 +135,38 @@ def _download(
 ) -> HttpResponseBase:
     study, (name, _, suffix) = analyses.study.with_plan(**changes), file.partition(".")
     title = f"{study.name} {'simulated' if study.scoring.simulated else ''} {name}"
+    key: tuple[Any, ...] = (file, study.scoring.plan)
     if file == "bundle.zip":
-        content = analyses.bundle(changes)
-        return attachment(HttpResponse(content, "application/zip"), title, suffix)
-    if name in RECORDS and suffix in ("csv", "xlsx"):
-        table = study.record(name)
-        return download(title, table.columns, table.rows, suffix)
-    if not (suffix in FIGURES or (name in DOWNLOADS and suffix in ("csv", "xlsx"))):
+        make = partial(_bundle, analyses, changes)
+    elif name in RECORDS and suffix in ("csv", "xlsx"):
+        make = partial(_table, study, name, suffix)
+    elif suffix in FIGURES or (name in DOWNLOADS and suffix in ("csv", "xlsx")):
+        report = analyses.report(changes, include_excluded=request.GET.get("excluded") == "1")
+        look = by, _, _ = tuple(request.GET.get(each, "") for each in ("by", "measure", "width"))
+        key, make = (*key, report.include_excluded, look), partial(_written, report, file, *look)
+        title += f" by {by}" if by else ""
+        title += " with excluded" if report.include_excluded else ""
+    else:
         raise Http404
-
-    report = analyses.report(changes, include_excluded=request.GET.get("excluded") == "1")
-    look = by, _, _ = tuple(request.GET.get(key, "") for key in ("by", "measure", "width"))
-    content, kind = analyses.once(report, (file, look), lambda: _written(report, file, *look))
-    title += f" by {by}" if by else ""
-    title += " with excluded" if report.include_excluded else ""
-    return attachment(HttpResponse(content, kind), title, suffix)
+    response = StreamingHttpResponse if name in RECORDS else HttpResponse
+    return attachment(response(*analyses.file(key, make)), title, suffix)
 
 
-def _written(report: Report, file: str, by: str, measure: str, width: str) -> tuple[bytes, str]:
-    """A file's content and its media type."""
+def _bundle(analyses: Analyses, changes: dict[str, Any]) -> HttpResponseBase:
+    report = analyses.report(changes, include_excluded=False)
+    write_bundle(analyses.recorded.with_plan(**changes), file := io.BytesIO(), report)
+    return HttpResponse(file.getvalue(), "application/zip")
+
+
+def _table(owner: Study | Report | Categories, name: str, suffix: str) -> HttpResponseBase:
+    table = owner.table(name)
+    return download(name, table.columns, table.rows, suffix)
+
+
+def _written(report: Report, file: str, by: str, measure: str, width: str) -> HttpResponseBase:
     name, _, suffix = file.partition(".")
-    if suffix in FIGURES:
-        inches = (number(width) or 0) if width else None
-        return figure(report, name, suffix, by=by, measure=measure, width=inches), FIGURES[suffix]
-    table = (report.by(by) if by else report).table(name)
-    response = download(name, table.columns, table.rows, suffix)
-    return response.getvalue(), response["Content-Type"]
+    if suffix not in FIGURES:
+        return _table(report.by(by) if by else report, name, suffix)
+    inches = (number(width) or 0) if width else None
+    content = figure(report, name, suffix, by=by, measure=measure, width=inches)
+    return HttpResponse(content, FIGURES[suffix])

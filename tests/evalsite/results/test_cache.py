@@ -1,11 +1,16 @@
 """A results page is computed once, and again after any change to its data."""
 
+import io
+import zipfile
 from dataclasses import replace
 
 import pytest
 from django.urls import reverse
 
+from evalsite.core.tables import csv_lines, read_table
+from evalsite.recruiting.models import Erased
 from evalsite.results.batches import batch_study
+from evalsite.results.exports.bundle import write_bundle
 from evalsite.results.reading import read_study
 from evalsite.results.simulate import fill
 from evalsite.results.statistics.judges import Judge
@@ -44,6 +49,7 @@ CHANGES = {
     "closing": lambda batch: lifecycle.set_state(batch, Batch.State.CLOSED),
     "a statement": lambda batch: Batch.objects.update(statements={"ethics": "Approved."}),
     "a judge": judge,
+    "an erasure elsewhere": lambda batch: Erased.objects.create(project=batch.project, digest="0"),
 }
 
 
@@ -76,6 +82,24 @@ def test_a_bundle_is_kept_only_until_the_data_changes(admin_client):
     assert answers() == {"1"}
 
 
+@pytest.mark.parametrize("file", ["judgments.csv", "answers.csv", "answers.xlsx"])
+def test_a_file_of_records_is_made_once_until_the_data_changes(admin_client, monkeypatch, file):
+    made, record = [], Study.record
+    monkeypatch.setattr(Study, "record", lambda s, name: made.append(name) or record(s, name))
+    monkeypatch.setattr("evalsite.results.cache.PIECE_BYTES", 7)
+    batch = make_batch()
+    rate(arrive(batch))
+    url = reverse("results:batch_file", args=[batch.pk, file])
+
+    def last_answer():
+        sent = upload(admin_client.get(url).getvalue(), file)
+        return read_table(sent, required=["grammaticality"]).rows[-1]["grammaticality"]
+
+    assert (last_answer(), last_answer(), len(made)) == ("4", "4", 1)
+    correct(batch)
+    assert last_answer() == "1"
+
+
 def test_another_analysis_is_not_answered_with_the_kept_one(batch, admin_client):
     url = reverse("results:batch_file", args=[batch.pk, "systems.csv"])
     queries = ("", "?excluded=1", "?seed=1", "")
@@ -98,3 +122,6 @@ def test_a_batch_gives_the_same_tables_in_columns_as_row_by_row(batch):
         assert [quick.table(name) for name in quick.tables] == [
             plain.table(name) for name in plain.tables
         ]
+        write_bundle(study, file := io.BytesIO())
+        stored = zipfile.ZipFile(file).read("judgments.csv").decode()
+        assert stored == "".join(csv_lines(study.judgment_columns, study.table("judgments").rows))

@@ -94,6 +94,16 @@ def test_scoring_settings_that_cannot_be_trusted_are_refused(cells, message):
         read("".join(csv_lines([*HEADER.strip().split(","), "scoring"], rows)))
 
 
+def test_score_starts_without_the_apps_or_a_database(tmp_path):
+    here = Path(__file__).parent
+    code = "from evalsite.cli import main; main(); from django.apps import apps; print(apps.ready)"
+    env = {**os.environ, "PYTHONPATH": str(here.parents[2]), "EVALSITE_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", code, "score", here / "simulated-bundle-1.zip"]
+    header, *_, ready = subprocess.check_output(command, env=env, text=True).splitlines()
+    assert header.startswith("system,validity,") and ready == "False"
+    assert not list(tmp_path.glob("*.sqlite3"))
+
+
 def test_the_manuals_python_example_runs_without_django():
     example = blocks("guides/results.md", "python")[0]
     code = example.replace("bundle.zip", "simulated-bundle-1.zip")
