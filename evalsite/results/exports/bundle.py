@@ -77,10 +77,11 @@ def _judgments(study: Study, report: Report) -> Table:
 
 
 def _items(study: Study, report: Report) -> Table:
-    columns = item_columns(study.scoring.questionnaire)
-    # In a batch, a tie of equal texts has a row but is no item.
-    rows = (row for row in report.texts.values() if not study.items or row.get("item"))
-    return Table([*columns, *study.text_columns], rows)
+    """Of a batch, also those that nobody has rated. A tie of equal texts is none of its items."""
+    columns = [*item_columns(study.scoring.questionnaire), *study.text_columns]
+    if read := report.judgments.with_texts or study.items:
+        return Table(columns, (row for row in read() if row.get("item")))
+    return Table(columns, report.texts.values())
 
 
 def _manifest(study: Study) -> dict[str, Any]:

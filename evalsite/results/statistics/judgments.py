@@ -103,7 +103,6 @@ def collect(rows: Iterable[Row] | Judgments, scoring: Scoring) -> Ratings:
     if not isinstance(judgments, Judgments):
         judgments = Judgments.of(judgments, questionnaire, scoring.document)
     of_item, cells = np.asarray(judgments.item, np.intp), judgments.cells
-
     column = partial(column_of, judgments.items)
 
     def whole_numbers(name: str) -> Ints:

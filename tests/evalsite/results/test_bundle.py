@@ -70,6 +70,13 @@ def test_no_cell_of_a_bundle_is_a_formula_and_its_texts_come_back_unchanged(file
     assert {(row["system"], row["output"]) for row in rows} == {("=a", "'=1+1"), ("b", "'=1+1")}
 
 
+def test_a_bundle_lists_the_items_that_nobody_has_rated():
+    items = [ROWS[0] | {"item": 1}, {"id": "unrated", "system": "b", "premise": 1, "item": 2}]
+    study = Study("study", Scoring(INTERSECTION), lambda: items[:1], items=lambda: items)
+    write_bundle(study, file := io.BytesIO())
+    assert zipfile.ZipFile(file).read("items.csv").endswith(b"\nunrated,b,1,2\n")
+
+
 def test_a_bundle_tells_how_it_was_made(files):
     assert json.loads(files["wording.json"])["instructions"] == INTERSECTION.instructions
     assert set(json.loads(files["manifest.json"])["versions"]) >= {"evalsite", "numpy", "python"}
