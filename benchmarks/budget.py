@@ -65,6 +65,15 @@ class Gec:
                 yield row | {"id": pick.source, "preference": row["answer"], "repeat": repeat + 1}
 
 
+class GecRenamed(Gec):
+    """The same judgments, each under a random one of 300 names. The truth comes from GEC's eight
+    annotators, so this shows the coverage without the allowance for having had others."""
+
+    def judgments(self, random, picks, sources):
+        for row in list(super().judgments(random, picks, sources)):
+            yield row | {"annotator": f"p{random.randrange(300)}"}
+
+
 class SummEval:
     """Each of 20 raters answers as one of the three experts did, and rates whole sources."""
 
@@ -128,7 +137,7 @@ def main():
     parser.add_argument("--draws", type=int, default=400)
     parser.add_argument("--judgments", type=int, default=600)
     arguments = parser.parse_args()
-    for ratings in (Gec(arguments.data), SummEval(arguments.data)):
+    for ratings in (kind(arguments.data) for kind in (Gec, GecRenamed, SummEval)):
         print(f"{type(ratings).__name__}: {len(ratings.sources)} sources;", *ratings.systems)
         print("  design, measure: scores covered, their width, differences covered, their width")
         available = dict.fromkeys(map(str, range(SOURCES)), ratings.systems)
@@ -140,8 +149,11 @@ def main():
         for design, picks in designs.items():
             found = [list(replay(ratings, picks, seed)) for seed in range(arguments.draws)]
             label = f"{design} ({len({pick.source for pick in picks})} sources)"
-            for name, row in zip(ratings.truth, np.nanmean(found, axis=0), strict=True):
-                cells = f"{row[0]:6.1%} {row[1]:6.3f} {row[2]:6.1%} {row[3]:6.3f}"
+            means, errors = np.nanmean(found, axis=0), np.nanstd(found, axis=0) / len(found) ** 0.5
+            for name, row, error in zip(ratings.truth, means, errors, strict=True):
+                cells = " ".join(
+                    f"{row[i]:6.1%} ± {error[i]:.1%} {row[i + 1]:6.3f}" for i in (0, 2)
+                )
                 print(f"  {label:32} {name:12} {cells}", flush=True)
 
 
