@@ -1,6 +1,5 @@
 """Creating annotators for platform participants and invitees, and creating invitations."""
 
-import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -8,7 +7,7 @@ from django.db import transaction
 
 from evalsite.core.errors import InputError
 from evalsite.recruiting import erasure
-from evalsite.recruiting.models import Invitation, Participant, Recruitment
+from evalsite.recruiting.models import Invitation, Participant, Recruitment, label_key
 from evalsite.studies.assignment import lifecycle
 from evalsite.studies.models import Annotator, Batch, lock, new_secret, secret_for
 
@@ -63,8 +62,8 @@ def links_for(batch: Batch, labels: Iterable[str]) -> dict[str, str]:
     labels = clean_labels(labels)
     invite(batch, labels)
     # Reversed, so that the first of several invitations with one label wins.
-    links = {_label_key(each.label): each.link for each in batch.invitations.reverse()}
-    return {label: links[_label_key(label)] for label in labels}
+    links = {label_key(each.label): each.link for each in batch.invitations.reverse()}
+    return {label: links[label_key(label)] for label in labels}
 
 
 class Invited(NamedTuple):
@@ -85,10 +84,10 @@ def invite(batch: Batch, labels: Iterable[str], *, request_key: str = "") -> Inv
             "out, or use another label if you mean somebody else."
         )
     lock(Batch.objects.filter(pk=batch.pk))
-    known = {_label_key(each.label): each for each in batch.invitations.all()}
+    known = {label_key(each.label): each for each in batch.invitations.all()}
     wanted: dict[str, Invitation] = {}
     for label in labels:
-        name = _label_key(label)
+        name = label_key(label)
         key = secret_for(request_key, batch.pk, name)
         wanted.setdefault(name, Invitation(batch=batch, label=label, key=key))
     Invitation.objects.bulk_create(each for name, each in wanted.items() if name not in known)
@@ -99,8 +98,3 @@ def invite(batch: Batch, labels: Iterable[str], *, request_key: str = "") -> Inv
         else:
             result.earlier.append(invitation.label)
     return result
-
-
-def _label_key(label: str) -> str:
-    """Labels that differ only in letter case, spacing or Unicode form name the same person."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())

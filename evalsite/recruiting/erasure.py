@@ -9,7 +9,7 @@ from collections.abc import Callable
 from django.db import transaction
 from django.db.models import Q
 
-from evalsite.recruiting.models import Erased, Invitation, Participant
+from evalsite.recruiting.models import Erased, Invitation, Participant, label_key
 from evalsite.studies.models import (
     Annotator,
     Batch,
@@ -33,15 +33,19 @@ def batches_with(project: int, who: str) -> list[Batch]:
 
 
 def erased(project: int | None, ids: list[str]) -> list[str]:
-    digests = {_digest(project, who): who for who in ids}
-    known = Erased.objects.filter(project=project, digest__in=digests)
-    return [digests[digest] for digest in known.values_list("digest", flat=True)]
+    return list(filter(erased_checker(project), dict.fromkeys(ids)))
 
 
 def erased_checker(project: int | None) -> Callable[[str], bool]:
-    """Like `erased`, for many texts and with one query."""
+    """For many texts, with one query."""
     digests = set(Erased.objects.filter(project=project).values_list("digest", flat=True))
-    return lambda who: bool(digests) and _digest(project, who) in digests
+
+    def was_erased(who: str) -> bool:
+        # A hash cannot be migrated, and earlier releases hashed a label with its own spacing.
+        spellings = {label_key(who), who.strip().casefold()} if digests else ()
+        return any(_digest(project, each) in digests for each in spellings)
+
+    return was_erased
 
 
 @transaction.atomic
@@ -55,9 +59,10 @@ def erase(project: int, who: str) -> list[Batch]:
     participants, invitations = _find_records(project, who)
     if not (batches := _batches(participants, invitations)):
         return []
-    Erased.objects.get_or_create(project_id=project, digest=_digest(project, who))
+    Erased.objects.get_or_create(project_id=project, digest=_digest(project, label_key(who)))
     theirs = Q(participant__in=participants) | Q(invitation__in=invitations)
-    mention = re.compile(rf"(?<!\w){re.escape(who.strip())}(?!\w)", re.IGNORECASE)
+    words = r"\s+".join(map(re.escape, who.split()))
+    mention = re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE)
     for annotator in Annotator.objects.filter(theirs).values_list("pk", flat=True):
         Annotator.objects.filter(pk=annotator).update(token=new_secret(), receipt=new_code())
         for entry in Exclusion.objects.filter(annotator=annotator):
@@ -69,11 +74,11 @@ def erase(project: int, who: str) -> list[Batch]:
 
 
 def _find_records(project: int, who: str) -> tuple[list[int], list[int]]:
-    """The keys of the participants and of the invitations with this id, in any letter case."""
+    """The keys of the participants and of the invitations with this id, however it is typed."""
 
     def matching(model: type[Participant | Invitation], field: str) -> list[int]:
         rows = model.objects.filter(batch__project=project).values_list("pk", field)
-        return [pk for pk, text in rows if text and _normalized(text) == _normalized(who)]
+        return [pk for pk, text in rows if text and label_key(text) == label_key(who)]
 
     return matching(Participant, "participant_id"), matching(Invitation, "label")
 
@@ -84,9 +89,5 @@ def _batches(participants: list[int], invitations: list[int]) -> list[Batch]:
     return list(Batch.objects.filter(Q(pk__in=joined) | Q(pk__in=invited)).order_by("pk"))
 
 
-def _digest(project: int | None, who: str) -> str:
-    return secret_for("erased", project, _normalized(who))
-
-
-def _normalized(who: str) -> str:
-    return who.strip().casefold()
+def _digest(project: int | None, key: str) -> str:
+    return secret_for("erased", project, key)

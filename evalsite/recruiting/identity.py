@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from evalsite.protocol.study_file import StudyFile
 from evalsite.recruiting import erasure
-from evalsite.recruiting.models import ID_CHARACTER, Invitation, Participant, Recruitment
+from evalsite.recruiting.models import ID_CHARACTER, Invitation, Participant, Recruitment, label_key
 from evalsite.studies.models import Annotator, Batch, pseudonym, secret_for
 
 MASK = "[id]"
@@ -26,7 +26,7 @@ def persons(batch: Batch) -> dict[str, str]:
     ids = batch.participants.values_list("annotator__number", "participant_id")
     labels = batch.invitations.exclude(annotator=None).values_list("annotator__number", "label")
     known = {pseudonym(number): secret_for(way, who) for number, who in ids if who}
-    return known | {pseudonym(n): secret_for(label.casefold()) for n, label in labels}
+    return known | {pseudonym(n): secret_for(label_key(label)) for n, label in labels}
 
 
 def id_masker(batch: Batch) -> Callable[[str], str]:
@@ -68,7 +68,7 @@ def participant_kept_out(batch: Batch, participant: str) -> bool:
 def invitee_kept_out(invitation: Invitation) -> bool:
     earlier = Invitation.objects.filter(annotator__in=_earlier(invitation.batch))
     labels = earlier.values_list("label", flat=True)
-    return invitation.label.casefold() in map(str.casefold, labels)
+    return label_key(invitation.label) in map(label_key, labels)
 
 
 def prolific_filters(batch: Batch) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """How people come to a batch. Platform ids live here, and nowhere near the results."""
 
+import unicodedata
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -15,6 +17,11 @@ ID_CHARACTER = r"[\w.@+:=-]"
 
 def new_codes() -> dict[str, str]:
     return {ending: new_code() for ending in map(str, Ending)}
+
+
+def label_key(label: str) -> str:
+    """Labels that differ only in letter case, spacing or Unicode form name the same person."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
 def _link(route: str, key: str) -> str:

@@ -8,8 +8,9 @@ from evalsite.core.errors import InputError
 from evalsite.core.models import Role
 from evalsite.core.scoping import within
 from evalsite.recruiting import admission, erasure
-from evalsite.recruiting.models import Participant
+from evalsite.recruiting.models import Erased, Participant
 from evalsite.studies.assignment import lifecycle, quality_rules
+from evalsite.studies.models import secret_for
 from evalsite.studies.records import counted
 from tests.support.batches import finish, fresh, join, make_batch, on_prolific, rate
 from tests.support.roles import another, main, member
@@ -97,3 +98,9 @@ def test_erasing_somebody_twice_or_somebody_with_no_id_touches_nobody_else():
     before = everything()
     assert erasure.erase(main().pk, erasure.id_of(person)) == []
     assert everything() == before
+
+
+def test_a_label_that_an_earlier_release_erased_with_its_spacing_stays_erased():
+    project = main().pk
+    Erased.objects.create(project_id=project, digest=secret_for("erased", project, "ann  lee"))
+    assert erasure.erased(project, ["Ann  Lee", "Bo"]) == ["Ann  Lee"]

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from evalsite.core.errors import InputError
 from evalsite.protocol.study_file import StudyFile
-from evalsite.recruiting import admission
+from evalsite.recruiting import admission, erasure, identity
 from evalsite.recruiting.batch_setup import open_batch
 from evalsite.recruiting.models import Recruitment
 from evalsite.recruiting.prolific import sync
@@ -96,3 +96,15 @@ def test_the_page_fills_in_the_launch_form_with_what_is_new(admin_client):
     assert (batch.systems, batch.keeps_out, ids(batch)) == (["gamma"], [first.pk], ids(first))
     assert (batch.consent, batch.raters, batch.recruitment.way) == ("Our own words.", 2, "prolific")
     assert "follows up “study”" in admin_client.get(batch.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("again", ["Zoë  Lee", "zoe\u0308 lee", "Zoë\u00a0Lee"])
+def test_a_label_that_is_typed_differently_is_the_same_person_in_every_batch(client, again):
+    admission.invite(first := make_batch(), ["Zoë Lee"])
+    lifecycle.proceed(admission.admit_invited(first.invitations.get()).token, step=0)
+    second = open_batch(*drafted(keep_out="study"))
+    assert "earlier round" in client.get(admission.links_for(second, [again])[again]).text
+    admission.admit_invited(second.invitations.get())
+    assert identity.persons(second) == identity.persons(first)
+    assert erasure.erase(first.project_id, "Zoë Lee") == [first, second]
+    assert erasure.erased(first.project_id, [again, "Zoë"]) == [again]
