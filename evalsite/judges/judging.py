@@ -78,12 +78,16 @@ def answer(
     return rows, list(failed.values())
 
 
+def orders(questionnaire: Questionnaire) -> tuple[bool, ...]:
+    """For each time that an item is asked, whether its two outputs are swapped."""
+    return (False, True) if questionnaire.pairwise else (False,)
+
+
 def _screens(batch: Batch, items: Iterable[Item]) -> list[tuple[Item, bool, Screen]]:
-    orders = (False, True) if batch.questionnaire.pairwise else (False,)
     return [
         (item, swapped, _screen(batch.questionnaire, item, swapped))
         for item in items
-        for swapped in orders
+        for swapped in orders(batch.questionnaire)
     ]
 
 

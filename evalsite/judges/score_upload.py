@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 
 from evalsite.core.admin_pages import admin_page, admin_view, errors_on
 from evalsite.core.errors import InputError
@@ -16,9 +15,8 @@ from evalsite.core.tables import Upload
 from evalsite.core.wording import listed
 from evalsite.jobs import form_jobs
 from evalsite.jobs.uploads import UploadField
-from evalsite.results.batches import batch_study
+from evalsite.judges.rated import results_url, study_of
 from evalsite.results.imports.judges import AnswersOrMetric, read_judges
-from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import ImportedRatings
 from evalsite.results.stored_judges import NameTaken, Rated, import_judges
 from evalsite.studies.models import Batch
@@ -76,8 +74,7 @@ class _JudgesTab:
         self.rated = rated
 
     def get_absolute_url(self) -> str:
-        page = "results:batch" if isinstance(self.rated, Batch) else "results:imported"
-        return f"{reverse(page, args=[self.rated.pk])}#judges"
+        return f"{results_url(self.rated)}#judges"
 
 
 def store_scores(params: dict[str, Any], uploads: Sequence[Upload]) -> tuple[_JudgesTab, str]:
@@ -88,7 +85,7 @@ def store_scores(params: dict[str, Any], uploads: Sequence[Upload]) -> tuple[_Ju
         rated = ImportedRatings.objects.filter(pk=params["ratings"]).first()
     if rated is None:
         raise InputError("The ratings that these scores are for have been deleted.")
-    study = batch_study(rated) if isinstance(rated, Batch) else imported_study(rated)
+    study = study_of(rated)
     try:
         judges, note = read_judges(uploads[0], study, params["name"], params["holds"] or None)
         import_judges(rated, judges, replace=bool(params["replace"]))

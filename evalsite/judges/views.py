@@ -7,7 +7,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 
 from evalsite.core.admin_pages import admin_page, admin_view, errors_on
 from evalsite.core.errors import InputError
@@ -15,15 +14,12 @@ from evalsite.core.models import Role
 from evalsite.jobs import runner
 from evalsite.judges import judge_job, judging
 from evalsite.judges.forms import AskForm
+from evalsite.judges.rated import results_url, study_of
 from evalsite.llm import endpoint
 from evalsite.llm.replies import forecast
-from evalsite.results.batches import batch_study
 from evalsite.results.imports.judged import judged_study
-from evalsite.results.imports.storage import imported_study
 from evalsite.results.models import StoredJudge
 from evalsite.results.statistics.scoring import partiality
-from evalsite.results.stored_judges import Rated
-from evalsite.results.study import Study
 from evalsite.results.views import pages as results
 from evalsite.studies.models import Batch
 
@@ -49,7 +45,7 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
         form=form,
         batch=batch,
         items=items,
-        most=items * len(batch.questionnaire.output_columns),
+        most=items * len(judging.orders(batch.questionnaire)),
         calls=calls,
         not_set="" if endpoint.is_set() else endpoint.NOT_SET,
     )
@@ -58,10 +54,10 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_view(Role.VIEWER)
 def judge(request: HttpRequest, pk: int, file: str = "") -> HttpResponseBase:
     stored = get_object_or_404(StoredJudge, pk=pk)
-    own, rated = stored.judge(), _study(stored.rated)
+    own, rated = stored.judge(), study_of(stored.rated)
     if file.startswith("judge_answers."):
         return results.study_file(request, replace(rated, judges=lambda: [own]), file)
-    context = {"stored": stored, "back": _results(stored.rated)}
+    context = {"stored": stored, "back": results_url(stored.rated)}
     context["partial"] = partiality(own.partial_to(rated.scoring.system_settings))
     try:
         if own.rows:
@@ -85,14 +81,4 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         runner.cancel(stored.job)
     stored.delete()
     messages.success(request, f"Deleted the judge {stored}.")
-    return redirect(_results(stored.rated))
-
-
-def _study(rated: Rated) -> Study:
-    return batch_study(rated) if isinstance(rated, Batch) else imported_study(rated)
-
-
-def _results(rated: Rated) -> str:
-    return reverse(
-        "results:batch" if isinstance(rated, Batch) else "results:imported", args=[rated.pk]
-    )
+    return redirect(results_url(stored.rated))

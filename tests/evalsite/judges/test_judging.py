@@ -10,6 +10,7 @@ from django.urls import reverse
 from evalsite.core.errors import InputError
 from evalsite.core.models import Role
 from evalsite.core.scoping import within
+from evalsite.corpora.files import read_outputs
 from evalsite.jobs import runner
 from evalsite.judges import judge_job
 from evalsite.judges.prompted import PromptedJudge
@@ -239,3 +240,18 @@ def test_batches_that_are_scored_together_bring_their_judges(db, admin_client):
     page = admin_client.get(reverse("results:together", args=[b.pk for b in batches])).text
     assert "the model m (b3)" in page
     assert "Import a model" not in page
+
+
+@pytest.mark.parametrize(("name", "calls"), [("ranking", 2), ("preference", 12)])
+def test_the_most_calls_are_one_for_each_item_and_order(chat, admin_client, name, calls):
+    rows = (
+        json.dumps({"id": n, "source": f"Satz {n}.", "system": s, "output": f"{s} says {n}."})
+        for n in range(2)
+        for s in "abc"
+    )
+    outputs = read_outputs(upload("\n".join(rows), "outputs.jsonl"))
+    form = reverse("judges:ask", args=[make_batch(outputs, questionnaire=builtin(name)).pk])
+    assert f"makes at most {calls} calls" in admin_client.get(form).text
+    assert (
+        f"It makes {calls} calls" in admin_client.post(form, {"kind": "model", "model": "m"}).text
+    )
