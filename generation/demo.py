@@ -17,7 +17,7 @@ from evalsite.jobs.models import Job
 from evalsite.protocol.plan import Plan
 from evalsite.recruiting.batch_setup import open_batch
 from evalsite.results.simulate import fill
-from evalsite.server.address import absolute
+from evalsite.server.address import admin_url
 from evalsite.studies.launch import drafts
 from evalsite.studies.models import Batch
 from generation import generate_job
@@ -38,7 +38,7 @@ def links(*, simulate: bool) -> Links:
 
 
 def page(route: str, pk: int) -> str:
-    return absolute(reverse(route, args=[pk]))
+    return admin_url(reverse(route, args=[pk]))
 
 
 def prepare_rewriter() -> None:

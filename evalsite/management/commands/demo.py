@@ -10,7 +10,7 @@ from evalsite.core.models import first_project
 from evalsite.core.progress import notice
 from evalsite.core.scoping import within
 from evalsite.management.commands import serve
-from evalsite.server.address import absolute
+from evalsite.server.address import admin_url
 
 
 class Command(serve.Command):
@@ -23,7 +23,7 @@ class Command(serve.Command):
         )
 
     def started(self, **options: Any) -> None:
-        login = {"Admin": absolute("/admin/"), "Login": demo.LOGIN, "Password": demo.password()}
+        login = {"Admin": admin_url("/admin/"), "Login": demo.LOGIN, "Password": demo.password()}
         self._show(login)
         self.say(
             "The site is up, and links follow as their pages get ready. Ctrl-C stops everything."

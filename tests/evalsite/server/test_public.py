@@ -1,13 +1,17 @@
 """Addresses: `serve --public`, unknown hosts, and links that stay the same."""
 
+import io
+
 import httpx
 import pytest
 from django.core.cache import cache
 from django.core.management import call_command
 
 from evalsite.core.errors import InputError
+from evalsite.management.commands import demo
 from evalsite.server import reachability
 from evalsite.server.address import Server, absolute, admin_url, announced
+from generation.demo import page
 from tests.support.prolific import Prolific
 from tests.support.servers import Site, free_port, wait_until
 
@@ -129,3 +133,11 @@ def test_a_request_that_never_left_the_network_proves_nothing(live_server, monke
 def test_bad_flags_are_refused_before_anything_listens(db, flags, message):
     with pytest.raises(InputError, match=message):
         call_command("serve", *flags)
+
+
+def test_the_demo_behind_a_tunnel_gives_the_admins_pages_at_the_local_address(db, monkeypatch):
+    monkeypatch.setattr("evalsite.demo.DEMOS", [])
+    with announced(Server(9000, PUBLIC)):
+        demo.Command(stdout=(printed := io.StringIO())).started(simulate=False)
+        assert page("results:batch", 1).startswith("http://127.0.0.1:9000/admin/")
+    assert printed.getvalue().split()[:2] == ["Admin:", "http://127.0.0.1:9000/admin/"]
