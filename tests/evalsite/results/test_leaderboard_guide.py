@@ -62,15 +62,15 @@ def test_from_six_files_to_a_leaderboard_by_category(start, tmp_path, monkeypatc
     site.serve(*serve[1:], "--no-worker")
 
     launch, *cells = blocks(GUIDE, "python")
-    script = "\n".join([launch, launch, PEOPLE, *cells, REPORT])
+    script = "\n".join([launch, *cells, launch, PEOPLE, *cells, REPORT])
     done = subprocess.run(
         [sys.executable, "-c", script], env=site.env, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    link, again, progress, last = done.stdout.splitlines()
+    link, early, again, progress, last = done.stdout.splitlines()
     assert link == again
     assert httpx.get(link, trust_env=False).is_success
-    assert progress == "600 of 600"
+    assert (early, progress) == ("0 of 600", "600 of 600")
     scores, summary, counts, shown = json.loads(last)
     assert (counts["judgments"], counts["sources"]) == (600, 200)
     assert [max(scores[c], key=scores[c].get) for c in CATEGORIES] == ["heron", "rail"]
