@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 
 import numpy as np
 
+from reduction.mining.abbreviations import Abbreviations
 from reduction.mining.news import Document
 
 WORDS_A_SENTENCE = range(5, 71)
@@ -16,10 +17,6 @@ WRAPPED_WIDTH = 100
 
 _WORD = re.compile(r"\w+")
 _STOP = re.compile(r"""[.!?]["'”’)]{0,3}\s+(?=["'“‘`(]{0,3}[A-Z])""")
-_ABBREVIATION = re.compile(
-    r"\b(?:[A-Z]|[ap]\.m|Mrs?|Ms|Dr|Prof|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Maj|Capt|Adm|Rev|St|Mt|Jr"
-    r"|Sr|Inc|Corp|Co|Ltd|No|vs?|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Calif|Fla|Va|Pa|Ky|Ariz|Mass)\.\s+$"
-)
 _COMPLETE = re.compile(r"""[.!?]["'”’)]{0,3}$""")
 _DATELINE = re.compile(
     r"^(?:[A-Z][A-Z. ]{2,30}(?:, [\w. ]{2,25})?(?:\([\w ]{2,20}\))?|[\w,. ]{0,40}\([\w ]{2,20}\))"
@@ -43,11 +40,9 @@ def fingerprint(text: str) -> int:
 
 def sentences(text: str) -> Iterator[str]:
     """The complete sentences of running text: no headings, captions or datelines."""
-    lines = text.splitlines()
-    if max(map(len, lines), default=0) <= WRAPPED_WIDTH:
-        lines = re.split(r"\n\s*\n", "\n".join(lines))
-    for line in lines:
-        for sentence in _split(_DATELINE.sub("", " ".join(line.split()))):
+    abbreviations = Abbreviations(text)
+    for paragraph in _paragraphs(text, abbreviations):
+        for sentence in _split(_DATELINE.sub("", paragraph), abbreviations):
             if (
                 len(sentence) <= MAX_SENTENCE_LENGTH
                 and sentence.count(" ") + 1 in WORDS_A_SENTENCE
@@ -57,12 +52,26 @@ def sentences(text: str) -> Iterator[str]:
                 yield sentence
 
 
-def _split(paragraph: str) -> Iterator[str]:
+def _paragraphs(text: str, abbreviations: Abbreviations) -> Iterator[str]:
+    lines = text.splitlines()
+    if max(map(len, lines), default=0) <= WRAPPED_WIDTH:
+        lines = re.split(r"\n\s*\n", "\n".join(lines))
+    parts: list[str] = []
+    for line in filter(None, (" ".join(line.split()) for line in lines)):
+        if parts and not abbreviations.join(parts[-1], line, across_lines=True):
+            yield " ".join(parts)
+            parts = []
+        parts.append(line)
+    yield " ".join(parts)
+
+
+def _split(paragraph: str, abbreviations: Abbreviations) -> Iterator[str]:
+    cuts = [0, *(stop.end() for stop in _STOP.finditer(paragraph)), len(paragraph)]
     start = 0
-    for stop in _STOP.finditer(paragraph):
-        if not _ABBREVIATION.search(paragraph, max(stop.start() - 6, 0), stop.end()):
-            yield paragraph[start : stop.end()].rstrip()
-            start = stop.end()
+    for earlier, cut, later in zip(cuts, cuts[1:], cuts[2:], strict=False):
+        if not abbreviations.join(paragraph[earlier:cut], paragraph[cut:later]):
+            yield paragraph[start:cut].rstrip()
+            start = cut
     yield paragraph[start:]
 
 

@@ -143,7 +143,8 @@ def _groups(scores: dict[tuple[int, int], float]) -> list[list[int]]:
     Sentences of one outlet have none, so a group has at most one sentence from each outlet.
     """
     group_of: dict[int, list[int]] = {}
-    matches = (pair for pair, score in scores.items() if score >= matching.MATCH)
+    least = min(matching.MATCH, max([matching.BEST_MATCH, *scores.values()]))
+    matches = (pair for pair, score in scores.items() if score >= least)
     for a, b in sorted(matches, key=scores.__getitem__, reverse=True):
         merged = sorted({*group_of.get(a, [a]), *group_of.get(b, [b])})
         if len(merged) <= MAX_SENTENCES and all(pair in scores for pair in combinations(merged, 2)):

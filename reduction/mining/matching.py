@@ -16,6 +16,8 @@ from reduction.mining.stems import FUNCTION_WORDS, stem
 # Two sentences match from a `score` of MATCH. A further sentence joins their group if it matches
 # one of them, and has at least RELATED with all the others.
 MATCH, RELATED = 0.57, 0.42
+# In an event that has no match, the best two sentences match from this score.
+BEST_MATCH = 0.5
 MIN_COSINE = 0.2
 # Names, titles and dates only show a shared subject, so a match needs other words too. Each of
 # those adds to the score, up to a limit.

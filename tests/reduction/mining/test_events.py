@@ -1,7 +1,7 @@
 import pytest
 
 from reduction.mining.differences import own_words
-from reduction.mining.events import as_sources, find_events
+from reduction.mining.events import _groups, as_sources, find_events
 from reduction.mining.news import Document
 
 FIRE = [
@@ -93,6 +93,19 @@ def test_a_group_has_at_most_six_sentences_as_they_were_written():
     texts = [f"{s} {' '.join(o)}." for s, o in zip(starts, [*orders, sorted(words)], strict=True)]
     [source] = groups(*texts)
     assert len(source.sentences) == 6 and set(source.sentences) < set(texts)
+
+
+@pytest.mark.parametrize(
+    ("best", "second", "found"),
+    [
+        (0.49, 0.45, []),
+        (0.53, 0.52, [[0, 1]]),
+        (0.6, 0.52, [[0, 1]]),
+        (0.6, 0.58, [[0, 1], [2, 3]]),
+    ],
+)
+def test_only_an_events_best_pair_may_match_with_a_lower_score(best, second, found):
+    assert _groups({(2, 3): second, (0, 1): best}) == found
 
 
 def test_only_a_sentences_own_words_are_marked():

@@ -53,6 +53,33 @@ def test_sentences_survive_abbreviations_and_wrapping_but_furniture_does_not(wra
     ]
 
 
+@pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
+@pytest.mark.parametrize("title", ["Gov.", "GOVS.", "Cmdr.", "Ft.", "Amb.", "Ingrid K."])
+def test_a_sentence_goes_on_after_a_title_or_an_initial_whatever_the_gap(title, gap):
+    first = "The ambassador " + "spoke and " * 9 + "left."
+    text = f"{first}\nThe talks were led by {title}{gap}Lie of the Norwegian side."
+    assert list(sentences(text)) == [
+        first,
+        f"The talks were led by {title} Lie of the Norwegian side.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("end", "gap", "start"),
+    [
+        ("in the U.S.", " ", "The talks"),
+        ("at 5 p.m.", " ", "“But talks"),
+        ("in the U.S.", "\n\n", "Norway's talks"),
+        ("on the Shipping Act.", " ", "Norway's activists"),
+        ("in Oslo.", " ", "Norway's talks"),
+        ("with Iran.", " ", "Norway's Iranianists in Iran"),
+    ],
+)
+def test_a_sentence_may_end_in_an_abbreviation_or_a_short_name(end, gap, start):
+    both = [f"The two sides met {end}", f"{start} went on for days."]
+    assert list(sentences(gap.join(both))) == both
+
+
 def test_documents_without_a_cluster_are_grouped_by_topic_and_duplicates_dropped():
     texts = [LONG, "The bank raised interest rates.", SHORT, "Interest rates rose, the bank said."]
     documents = [*map(Document, texts), Document(LONG.upper()), Document("Snow.", cluster="given")]
