@@ -252,3 +252,16 @@ def test_a_real_worker_fetches_statuses_by_itself(start, tmp_path):
     prolific.submit(0, "RETURNED")
     site.start("worker", "--queue", "interactive")
     assert wait_until(lambda: rater.load() or "you have withdrawn" in rater.page)
+
+
+@pytest.mark.parametrize(
+    ("address", "advised"), [("https://new.example.org", True), ("http://127.0.0.1:8000", False)]
+)
+def test_only_a_public_address_is_proposed_as_the_studys_new_one(
+    prolific, admin_client, batch, press, settings, address, advised
+):
+    press("draft")
+    settings.PUBLIC_URL = address
+    page = admin_client.get(batch.get_absolute_url()).text
+    assert "Serve that address again" in page
+    assert ("give the study the URL above" in page) == advised
