@@ -42,7 +42,8 @@ class BatchJudgments(JudgmentRows):
         within = np.arange(len(judgment)) - np.searchsorted(judgment, judgment)
 
         def column(values: Iterable[Any]) -> list[Any]:
-            return np.fromiter(values, object, len(judged))[judgment].tolist()
+            own = list(values)
+            return own if len(own) == len(judgment) else [own[at] for at in judgment.tolist()]
 
         names = {pk: pseudonym(n) for pk, n in batch.annotators.values_list("pk", "number")}
         cells = {

@@ -212,8 +212,8 @@ class TableStream:
         for column, count in Counter(self.columns).items():
             if count > 1:
                 raise InputError(f"{name}, row {first}: the header has “{column}” {count} times.")
-        trimmed = options.trimmed
-        self._trimmed = [c for c in self.columns if trimmed is True or c in (trimmed or ())]
+        trimmed = self.columns if options.trimmed is True else options.trimmed or ()
+        self._trimmed = [place for place, column in enumerate(self._names) if column in trimmed]
         self._trim = lru_cache(REMEMBERED_NAMES)(trim)
         self._needed_paths = {path for path in roots if path not in wanted.paths}
 
@@ -264,10 +264,10 @@ class TableStream:
             cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
         if self._options.unescape and "'" in joined:
             cells = list(map(formulas.unescape, cells))
+        for place in self._trimmed:
+            cells[place] = self._trim(cells[place])
         row = Row(zip(self._names, cells, strict=True))
         row.pop("", None)
-        for column in self._trimmed:
-            row[column] = self._trim(row[column])
         return row
 
     def _text(self, column: str, cell: str) -> str:

@@ -11,7 +11,7 @@ rare ones from the other end. So a smoothed interval also weights half an imagin
 end. For scores of 0 and 1, that is the prior of the Jeffreys interval for a proportion.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,7 @@ from .sources import NEGLIGIBLE, divide
 
 RESAMPLES = 2000
 ALPHA = 0.05
-WEIGHTS_AT_ONCE = 2_000_000
+WEIGHTS_AT_ONCE, RESAMPLES_AT_ONCE = 2_000_000, 100
 IMAGINED_SOURCES = 0.5
 
 
@@ -199,25 +199,39 @@ def bootstrap(spreads: Sequence[Spread | None], seed: int) -> list[Uncertainty |
     influences = np.array([np.concatenate([s.by_source, s.by_annotator]) for s in known]).T
     # NumPy promises that RandomState, unlike Generator, gives the same numbers in every release.
     random = np.random.RandomState(seed)
-    step = max(1, WEIGHTS_AT_ONCE // len(influences))
-    shifts = np.empty((RESAMPLES, len(known)))
-    for some in np.split(shifts, range(step, RESAMPLES, step)):
-        np.matmul(random.standard_exponential((len(some), len(influences))), influences, out=some)
-    shifts -= influences.sum(axis=0)  # The weights' mean is 1.
+    # A symmetric interval needs only the standard error, and a thousand pairs' shifts are large.
+    percentile = [place for place, spread in enumerate(known) if not spread.symmetric]
+    total, squares, kept = np.zeros(len(known)), np.zeros(len(known)), []
+    for weights in _centred_weights(random, len(influences)):
+        shifts = weights @ influences
+        total += shifts.sum(axis=0)
+        squares += (shifts**2).sum(axis=0)
+        kept.append(shifts[:, percentile])
+    errors = np.sqrt(squares / RESAMPLES - (total / RESAMPLES) ** 2).tolist()
+    shifts_of = dict(zip(percentile, np.concatenate(kept).T, strict=True))
     imagined = random.standard_gamma(IMAGINED_SOURCES, (RESAMPLES, 2))
-    # As np.std, which would copy the shifts of a thousand pairs.
-    errors = np.sqrt(np.einsum("ij,ij->j", shifts, shifts) / RESAMPLES - shifts.mean(axis=0) ** 2)
-    each_figure = zip(known, shifts.T, errors.tolist(), strict=True)
-    found = (_uncertainty(*each, imagined) for each in each_figure)
+    found = (_uncertainty(s, shifts_of.get(at), errors[at], imagined) for at, s in enumerate(known))
     return [next(found) if spread else None for spread in spreads]
 
 
-def _uncertainty(spread: Spread, shifts: Floats, error: float, imagined: Floats) -> Uncertainty:
+def _centred_weights(random: np.random.RandomState, count: int) -> Iterator[Floats]:
+    """Some resamples at a time: exponential weights, less their mean of 1. They are those that
+    `standard_exponential` gives, in half of its time."""
+    step = min(max(WEIGHTS_AT_ONCE // count, 1), RESAMPLES_AT_ONCE)
+    for done in range(0, RESAMPLES, step):
+        weights = random.random_sample((min(step, RESAMPLES - done), count))
+        np.log(np.subtract(1, weights, out=weights), out=weights)
+        yield np.subtract(-1, weights, out=weights)
+
+
+def _uncertainty(
+    spread: Spread, shifts: Floats | None, error: float, imagined: Floats
+) -> Uncertainty:
     # Percentiles alone are too narrow with few sources or annotators, as z is beside t.
     freedom = degrees_of_freedom(
         *spread.variances, spread.unshrunk, spread.effective_clusters, spread.annotators
     )
-    if spread.symmetric:
+    if shifts is None:
         margin = critical_value(freedom) * error
         return Uncertainty(margin, margin, error, freedom, spread.clusters)
     moves = shifts * critical_value(freedom) / critical_value(np.inf)
