@@ -82,8 +82,8 @@ def grow_batch(params: dict[str, Any], uploads: list[StoredUpload]) -> tuple[Bat
         if not more.sources:
             where = uploads[0] if len(uploads) == 1 else corpus or "What you chose"
             raise InputError(f"{where} has no source that the batch lacks.")
-    news = growth.grow(batch, raters=params["raters"], more=more, by=params["by"])
-    return batch, " ".join(news) or "The batch already has that size."
+    changes = growth.grow(batch, raters=params["raters"], more=more, by=params["by"])
+    return batch, " ".join(changes) or "The batch already has that size."
 
 
 def _read(batch: Batch, uploads: list[StoredUpload]) -> list[OutputRecord]:

@@ -19,6 +19,7 @@ Cells = tuple[Any, ...]
 
 # Database drivers take the values of every other field as they are.
 _ADAPTED = (models.JSONField, models.DateTimeField, models.DurationField)
+_to_json = json.JSONEncoder(check_circular=False).encode
 _EMPTY: dict[type, str] = {dict: "{}", list: "[]"}
 
 
@@ -104,7 +105,7 @@ class Columns(Generic[M]):
 def _as_json(value: Any) -> str | None:
     if not value and type(value) in _EMPTY:  # Most are, and the encoder is slow to start.
         return _EMPTY[type(value)]
-    return None if value is None else json.dumps(value)
+    return None if value is None else _to_json(value)
 
 
 def select(parts: tuple[Columns[Any], ...], rest: str, *values: object) -> list[Cells]:

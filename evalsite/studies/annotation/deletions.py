@@ -54,9 +54,9 @@ def mark_deletions(sentence: str, output: str) -> list[tuple[str, bool]]:
 
 def words_removed(sentence: str, output: str) -> int:
     tokens, ends = _tokens_and_ends(sentence)
-    gone = (sentence[ends[start] : ends[end]] for start, end in _deleted(tokens, output))
-    runs = (text if text.isascii() else _CHARACTER.sub(r" \g<0> ", text) for text in gone)
-    return sum(any(map(str.isalnum, word)) for text in runs for word in text.split())
+    gone = " ".join([sentence[ends[start] : ends[end]] for start, end in _deleted(tokens, output)])
+    words = (gone if gone.isascii() else _CHARACTER.sub(r" \g<0> ", gone)).split()
+    return len([word for word in words if word.isalnum() or any(map(str.isalnum, word))])
 
 
 def adds_words(sentence: str, output: str) -> bool:
