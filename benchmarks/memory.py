@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from report_speed import measure
+from report_speed import HERE, run
 
 from evalsite.core.tables.formats import MAX_CELLS
 
@@ -23,11 +23,11 @@ def agreement(home, text, status=0):
     file.write_text(text)
     mapping.write_text(MAPPING)
     command = "score", file, "--mapping", mapping, "--table", "agreement", "--out", out
-    cpu, _, memory = measure(home, "-m", "evalsite", *command, status=status)
+    cpu, memory, _ = run(HERE, home, "-m", "evalsite", *command, status=status)
     return cpu, memory
 
 
-def redirect_with_notice(label, found, baseline):
+def show(label, found, baseline):
     cpu, memory = np.divide(found, baseline)
     print(f"{label}: {found[1]:.0f} MB; {memory:.2f} times the memory, {cpu:.1f} times the CPU")
 
@@ -44,8 +44,8 @@ def shared_item(home, people):
         )
 
     baseline = agreement(home, ratings(common=False))
-    redirect_with_notice(f"{people:,} people who share items in twos", baseline, baseline)
-    redirect_with_notice("  and all share one", agreement(home, ratings(common=True)), baseline)
+    show(f"{people:,} people who share items in twos", baseline, baseline)
+    show("  and all share one", agreement(home, ratings(common=True)), baseline)
 
 
 def short_rows(home, headers, rows):
@@ -57,9 +57,9 @@ def short_rows(home, headers, rows):
         return agreement(home, f"{head}\n{body}", status=int(width * rows > MAX_CELLS))
 
     baseline = under(3)
-    redirect_with_notice(f"{rows:,} rows under 3 headers", baseline, baseline)
+    show(f"{rows:,} rows under 3 headers", baseline, baseline)
     for width in (MAX_CELLS // rows, headers):
-        redirect_with_notice(f"  under {width}", under(width), baseline)
+        show(f"  under {width}", under(width), baseline)
 
 
 def main():

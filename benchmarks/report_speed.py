@@ -19,6 +19,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from functools import partial
 from importlib import import_module
 from itertools import combinations
 from pathlib import Path
@@ -31,17 +32,17 @@ SENTENCE = "The harbour authority said on day {} that the old ferry would stay u
 PARTS = ("page", "bundle", "preference", "small")
 
 
-def run(checkout, home, *arguments):
-    """A new process's processor seconds, peak megabytes and output."""
+def run(checkout, home, *arguments, status=0):
+    """A new process's processor seconds, peak megabytes and output. It must end with `status`."""
     env = os.environ | {"EVALSITE_HOME": str(home), "DATABASE_URL": "", "PYTHONPATH": str(checkout)}
     env |= {"OPENBLAS_NUM_THREADS": "1", "DJANGO_SETTINGS_MODULE": "evalsite.settings"}
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
         command = [sys.executable, *map(str, arguments)]
         process = subprocess.Popen(command, env=env, cwd=checkout, stdout=out, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
+        _, ended, usage = os.wait4(process.pid, 0)
         out.seek(0)
         errors.seek(0)
-        if status:
+        if os.waitstatus_to_exitcode(ended) != status:
             sys.exit(f"Failed: {arguments}\n{errors.read()}")
         return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read()
 
@@ -138,20 +139,23 @@ def load_pages():
         "its items as CSV": "2/items.csv",
         "its items again": "2/items.csv",
         "the page with every tab, after those": "2/?details=1",
-        "its bundle": "2/bundle.zip",
+        "its bundle, after those": "2/bundle.zip",
         "its bundle again": "2/bundle.zip",
+        "its judgments as CSV": "2/judgments.csv",
+        "its judgments again": "2/judgments.csv",
     }
     print(json.dumps({label: load(path) for label, path in paths.items()}))
 
 
-def show(label, before, now):
+def show(label, pairs):
+    before, now = np.median(pairs, axis=0)
     print(f"{label:52} {before:7.2f} s {now:7.3f} s {before / now:7.1f} times", flush=True)
 
 
-def compare(label, sides, *arguments, runs=1):
+def compare(runs, sides, label, *arguments):
     """One command on both sides. Whatever figures the baseline prints must stay the same."""
     found = [[run(*side, "-m", "evalsite", *arguments) for side in sides] for _ in range(runs)]
-    show(label, *np.median([[seconds for seconds, _, _ in pair] for pair in found], axis=0))
+    show(label, [[seconds for seconds, _, _ in pair] for pair in found])
     before, now = ({r["system"]: r for r in csv.DictReader(io.StringIO(x[2]))} for x in found[0])
     for system, row in before.items():
         for column, cell in row.items():
@@ -169,26 +173,32 @@ def measure(arguments, folder):
     shutil.copytree(sides[0][1], sides[1][1], dirs_exist_ok=sides[1][1].exists())
     run(*sides[1], "-m", "evalsite", "migrate", "-v0")
     print(f"{f'{arguments.judgments:,} judgments':52}  baseline       now")
+    runs = arguments.runs
+    timed = partial(compare, runs, sides)
     if "page" in arguments.only:
-        before, now = (json.loads(run(*side, __file__, "-", "--pages")[2]) for side in sides)
-        for label in before:
-            show(label, before[label], now[label])
-        compare("export", sides, "export", "large")
+        loads = [
+            [json.loads(run(*side, __file__, "-", "--pages")[2]) for side in sides]
+            for _ in range(runs)
+        ]
+        for label in loads[0][0]:
+            show(label, [[times[label] for times in pair] for pair in loads])
+        timed("export", "export", "large")
     if "bundle" in arguments.only:
-        compare("export --out bundle.zip", sides, "export", "large", "--out", folder / "bundle.zip")
+        timed("export --out bundle.zip", "export", "large", "--out", folder / "bundle.zip")
     for sources in (10, 100) if "preference" in arguments.only else ():
         file, rows = preferences(folder / "preferences.csv", 50, sources)
-        compare(f"score, a preference of 50 systems and {rows:,} rows", sides, "score", file)
+        timed(f"score, a preference of 50 systems and {rows:,} rows", "score", file)
     if "small" in arguments.only:
         file = folder / "small.csv"
         run(*sides[0], "-m", "evalsite", "export", "small", "--table", "judgments", "--out", file)
-        compare("score, 240 judgments (median of 5)", sides, "score", file, runs=5)
+        timed("score, 240 judgments", "score", file)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("baseline", type=Path)
     parser.add_argument("--judgments", type=int, default=72_000)
+    parser.add_argument("--runs", type=int, default=5, help="each time is the median of so many")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the batches for a rerun")
     parser.add_argument("--pages", action="store_true", help=argparse.SUPPRESS)
