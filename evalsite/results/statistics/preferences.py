@@ -64,7 +64,8 @@ class Meetings:
     @cached_property
     def groups(self) -> Ints:
         """A number for each system, shared by those that met, if only through others."""
-        return _reachable(self.points + self.points.T > 0).argmax(axis=1)
+        joined = _reachable(self.points + self.points.T > 0)
+        return (joined * np.arange(self.count)).max(axis=1, initial=0)
 
     @cached_property
     def obstacle(self) -> str:
@@ -169,10 +170,10 @@ class Preferences:
         self.rows = {name: self._rows(code) for code, name in enumerate(self.systems)}
 
     def _rows(self, code: int) -> Ints:
-        """One for each judgment that a system has a part in."""
+        """One for each judgment that a system has a part in, however many rivals it met there."""
         ratings = self.ratings
         rows = np.flatnonzero((ratings.system == code) | (ratings.rival == code))
-        return rows if ratings.lineup is None else rows[ratings.take(rows).first_rows()]
+        return rows[ratings.take(rows).first_rows()]
 
     def scored(self, system: str) -> Flags:
         return self._outputs[:, self.systems.index(system)]

@@ -100,6 +100,22 @@ def test_ties_of_equal_texts_count_for_strength_but_are_nobodys_judgments():
     assert (row["judgments"], row["annotators"], len(found.table("items").rows)) == (4, 1, 4)
 
 
+def test_an_answer_about_a_text_that_two_rivals_share_is_one_judgment_and_no_surer():
+    asked = met("x", "y", "aaabab" * 3) + met("x", "y", "abaabb" * 3, "q")
+    asked = [row | {"item": row["id"]} for row in asked]
+    shared = [row | {"system_b": rival} for row in asked for rival in "yz"]
+    alone, found = (systems(report(rows, PREFERENCE))["x"] for rows in (asked, shared))
+    assert (found["judgments"], found["preference_judgments"]) == (36, 36)
+    wins = ["preference_wins", "preference_wins_low", "preference_wins_high"]
+    assert [found[name] for name in wins] == approx([alone[name] for name in wins])
+
+
+def test_preferences_that_are_all_excluded_give_empty_tables():
+    found = report([row | {"excluded": True} for row in met("x", "y", "aab")], PREFERENCE)
+    assert [list(found.table(name).rows) for name in ("systems", "wins")] == [[], []]
+    assert found.by_system.fit_notes() == []
+
+
 def test_a_system_that_never_loses_differs_but_has_no_interval():
     found = report(met("x", "y", "a" * 20), PREFERENCE)
     row = systems(found)["x"]
