@@ -53,8 +53,10 @@ def main_table(report: Report, by: str = "") -> tuple[list[str], list[list[Cell]
 
 
 def percent(share: float | None) -> str:
-    """Rounded down, so that nearly all is not called all."""
-    return "" if share is None else f"{int(100 * share + 1e-9)}%"
+    """Nearly all is not called all, and nearly none is not called none."""
+    if share is None:
+        return ""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
 def category_boards(report: Report, by: str) -> list[tuple[str, Leaderboard]]:

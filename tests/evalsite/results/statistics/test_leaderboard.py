@@ -127,6 +127,11 @@ def test_a_system_gains_nothing_by_skipping_the_hard_sources():
     assert "in the order that each two systems have" in paper_table.caption(found)
 
 
+def test_the_share_answered_is_rounded_but_never_to_all_or_to_none():
+    shown = {4 / 6: "67%", 2 / 6: "33%", 0.996: "99%", 0.004: "1%", 1: "100%", 0: "0%", None: ""}
+    assert {share: paper_table.percent(share) for share in shown} == shown
+
+
 def test_the_oracle_combination_has_no_rank_and_comes_last():
     found = report(FOUR, SLIDER, oracle=("a", "b"))
     assert found.leaderboard.order == [*"abcd", "oracle combination"]
