@@ -54,7 +54,8 @@ def draft(design: Design, records: Iterable[OutputRecord]) -> Draft:
     _check_design(design, asked, systems)
     document = selection.document_column(design, wanted)
     maker = ItemMaker(asked, everything, baseline=design.baseline, seed=design.seed)
-    chosen = selection.select(design, maker, selection.sample(design, asked, wanted, document))
+    sampled = selection.sample(design, asked, wanted, document)
+    chosen = selection.select(design, maker, sampled)
     systems = _rated_systems(design, asked, chosen, systems)
     items = chosen.items
     for number, item in enumerate(items, 1):
@@ -107,6 +108,7 @@ def draft(design: Design, records: Iterable[OutputRecord]) -> Draft:
     packets = _cut(batch, items)
     warnings = [
         *column_check.find_warnings(asked, wanted, document),
+        *selection.find_warnings(sampled, systems),
         *_warnings(design, batch, english=english),
         *(follow_ups.find_warnings(design.follows, wanted) if design.follows else ()),
     ]

@@ -12,6 +12,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.tables import column_key
 from evalsite.core.typography import is_blank
 from evalsite.core.validation import Fault
+from evalsite.core.wording import listed
 from evalsite.corpora.records import OutputRecord
 from evalsite.protocol.questionnaire import Questionnaire
 from evalsite.studies import sql
@@ -22,6 +23,7 @@ from evalsite.studies.models import FrozenSource, Item
 
 MAX_MEETINGS = 1_000_000
 NEIGHBOURS = 2
+SYSTEMS_NAMED = 5
 
 # The outputs of one source.
 Outputs = list[OutputRecord]
@@ -81,6 +83,23 @@ def sample(
         return [[outputs] for outputs in chosen]
     names = dict.fromkeys(outputs[0].source.extra[document].strip() for outputs in chosen)
     return [blocks[name] for name in names if name in blocks]
+
+
+def find_warnings(blocks: Sequence[Block], systems: Sequence[str]) -> Iterator[str]:
+    """A file that lacks a few sources is easily overlooked."""
+    writers = {own[0].source.key: {o.system for o in own} for block in blocks for own in block}
+    lacks = [
+        f"{system} has none for {len(keys):,} ({'such as ' if keys[1:] else ''}the id “{keys[0]}”)"
+        for system in systems
+        if (keys := [key for key, own in writers.items() if system not in own])
+    ]
+    if lacks[SYSTEMS_NAMED + 1 :]:
+        lacks[SYSTEMS_NAMED:] = [f"{len(lacks) - SYSTEMS_NAMED:,} more systems lack some"]
+    if lacks:
+        yield (
+            f"Outputs are missing. Of the {len(writers):,} sources, {listed(lacks)}. A system is "
+            "scored only on the sources that it has."
+        )
 
 
 def select(design: Design, maker: ItemMaker, blocks: Sequence[Block]) -> Selection:

@@ -1,5 +1,6 @@
 """What is on the screen, and who meets whom."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -152,6 +153,22 @@ def test_a_launch_points_out_names_and_scores_that_look_like_slips(names, answer
     design = Design("study", own(q={"answers": answers}), rules=Rules(gold_every=0))
     warnings = draft(design, records(1, names)).warnings
     assert [doubt in warning for warning in warnings] == [True] * bool(doubt)
+
+
+def test_a_launch_names_the_systems_that_lack_some_sources():
+    def warnings(lacking, **keys):
+        kept = [r for r in records(200, "abcdefgh") if (r.system, r.source.key) not in lacking]
+        return draft(Design("study", ASSESS, rules=Rules(gold_every=0), **keys), kept).warnings
+
+    lacking = {("a", "s7"), ("a", "s8"), ("a", "s9"), ("b", "s3")}
+    [warning] = warnings(lacking)
+    assert re.search(
+        r"Of the 200 sources, a has none for 3 \(such as the id “s[789]”\) and b has none for 1 "
+        r"\(the id “s3”\)\.",
+        warning,
+    )
+    assert warnings(lacking, systems=("c", "d")) == warnings(()) == []
+    assert "and 2 more systems lack some." in warnings({(s, "s0") for s in "abcdefg"})[0]
 
 
 def test_every_pair_meets_equally_often_and_on_each_side_by_the_seed():
