@@ -90,6 +90,14 @@ def test_they_page_through_their_answers_and_change_any(client):
     assert address not in client.get(address, follow=True).text
 
 
+@pytest.mark.parametrize(
+    ("language", "back"), [("en", "Back to where you were"), ("de", "Zurück zur letzten Stelle")]
+)
+def test_the_list_of_an_expert_who_has_finished_promises_no_current_item(client, language, back):
+    ann = finish(arrive(make_batch(experts=True, raters=1, language=language)))
+    assert f'href="{ann.link}">{back}</a>' in client.get(f"{ann.link}answers/").text
+
+
 def test_nobody_else_can_page(client):
     person = rate(arrive(make_batch()), 2)
     assert client.post(f"{person.link}answers/", GOOD | {"step": 1}).status_code == 404
