@@ -20,9 +20,12 @@ PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = Path(env.str("EVALSITE_HOME", "") or platformdirs.user_data_dir("evalsite"))
 HOME = HOME.expanduser().resolve()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+# With EVALSITE_SERVER, commands work on another installation and make no files of one here.
+_local = not env.str("EVALSITE_SERVER", "").strip()
+if _local:
+    HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-SECRET_KEY = env.str("EVALSITE_SECRET_KEY", "") or secret_key(HOME)
+SECRET_KEY = env.str("EVALSITE_SECRET_KEY", "") or secret_key(HOME, create=_local)
 DEBUG = env.bool("EVALSITE_DEBUG", False)
 _processes = env.str("WEB_CONCURRENCY", "") or str(min(os.cpu_count() or 1, 4))
 if not _processes.isdecimal() or not (WEB_PROCESSES := int(_processes)):
@@ -126,8 +129,7 @@ if _url := env.str("DATABASE_URL", ""):
     _database = env.db_url_config(_url)
 if _database["ENGINE"].endswith("sqlite3"):
     if _database["NAME"] != ":memory:":
-        # With EVALSITE_SERVER, commands work on another installation and need no database here.
-        private_database(Path(_database["NAME"]), create=not env.str("EVALSITE_SERVER", "").strip())
+        private_database(Path(_database["NAME"]), create=_local)
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
@@ -155,7 +157,8 @@ EMBEDDED_BROKER = "filesystem://localhost"
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or EMBEDDED_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 2}
 if CELERY_BROKER_URL == EMBEDDED_BROKER:
-    (HOME / "broker").mkdir(exist_ok=True)
+    if _local:
+        (HOME / "broker").mkdir(exist_ok=True)
     keep_private(HOME / "broker")
     CELERY_BROKER_TRANSPORT = "evalsite.jobs.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {

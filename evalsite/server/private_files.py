@@ -6,10 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def secret_key(home: Path) -> str:
+def secret_key(home: Path, *, create: bool) -> str:
     """This installation's key, made on first use and readable by its owner alone."""
     path = home / "secret_key"
     if not path.exists():
+        if not create:
+            return ""  # Django refuses to sign anything with this.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

@@ -202,11 +202,11 @@ def test_what_is_wrong_with_the_settings_is_named(remote):
         api.pause("study", project="Lab")
 
 
-def test_a_command_for_a_server_makes_no_database_of_its_own(remote, tmp_path):
+def test_a_command_for_a_server_makes_no_installation_of_its_own(remote, tmp_path):
     finish(arrive(make_batch()))
     laptop = Site(tmp_path / "laptop", **remote.settings)
     rows = csv.DictReader(io.StringIO(laptop.run("export", "study")))
     assert {row["system"] for row in rows} == {"alpha", "beta"}
     with pytest.raises(RuntimeError, match="unset EVALSITE_SERVER"):
         laptop.run("jobs")
-    assert not list(tmp_path.rglob("*.sqlite3*"))
+    assert not list(tmp_path.rglob("*"))
