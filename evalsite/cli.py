@@ -36,8 +36,9 @@ def _run_command(arguments: list[str]) -> None:
         settings.INSTALLED_APPS  # noqa: B018 - Django would call a bad setting an unknown command.
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
+    if arguments[0] in ("launch", "score"):  # They keep nearly all that they make until they end.
+        gc.disable()
     if arguments[0] == "score":  # It reads files, and loading the apps would be half of its time.
-        gc.disable()  # It keeps nearly all that it makes until it ends.
         load_command_class("evalsite.results", "score").run_from_argv(["evalsite", *arguments])
     else:
         execute_from_command_line(["evalsite", *arguments])

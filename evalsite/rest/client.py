@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import httpx
-
 from evalsite.core.errors import InputError
 from evalsite.core.tables import read_bytes
 from evalsite.core.tables.formats import MAX_BYTES
@@ -18,10 +16,12 @@ from evalsite.protocol.study_file import Finder, from_python, named_files
 from evalsite.rest import schemas
 
 if TYPE_CHECKING:
+    import httpx
+
     from evalsite.results.study import Study
 
 # A large launch takes minutes.
-TIMEOUT = httpx.Timeout(3600, connect=10)
+SECONDS_TO_ANSWER, SECONDS_TO_CONNECT = 3600, 10
 SAFE_TO_REPEAT = "It is safe to send the same again."
 
 
@@ -103,10 +103,13 @@ class Remote:
                 f"A request may hold {MAX_BYTES >> 20} MB at most. Import the files into a corpus "
                 "one at a time."
             )
+        import httpx  # Slow to import, and most commands work on this machine.
+
         headers = {"Authorization": f"Bearer {self._token}"}
+        timeout = httpx.Timeout(SECONDS_TO_ANSWER, connect=SECONDS_TO_CONNECT)
         try:
             response = httpx.request(
-                method, f"{self.url}/api/v1/{path}", headers=headers, timeout=TIMEOUT, **content
+                method, f"{self.url}/api/v1/{path}", headers=headers, timeout=timeout, **content
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = str(error).rstrip(".") or "timed out"
@@ -119,7 +122,7 @@ class Remote:
             raise InputError(self._describe_foreign(response)) from None
         raise refusal.as_exception()
 
-    def _describe_foreign(self, response: httpx.Response) -> str:
+    def _describe_foreign(self, response: "httpx.Response") -> str:
         """For a response that is not the API's, such as a proxy's page."""
         said = f"{self.url} answered with the status {response.status_code}"
         if response.is_redirect:  # The token does not follow it.
