@@ -5,7 +5,6 @@ from ipaddress import ip_address
 from typing import cast
 from urllib.request import getproxies
 
-import httpx
 from django.conf import settings
 from django.core.cache import cache
 
@@ -46,6 +45,8 @@ def check() -> Reachability:
 
 def _probe(address: str) -> Reachability:
     """Send a request to the address, and see whether it arrives here."""
+    import httpx  # Slow to import, and a local address needs no request.
+
     advice = "Check that the tunnel or proxy runs, and leads to the port that `serve` printed"
     try:
         with httpx.stream("GET", f"{address}/health/", timeout=TIMEOUT_SECONDS) as response:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
-import httpx
 from django.conf import settings
 
 from evalsite.core.errors import InputError
 from evalsite.recruiting.submission_statuses import Submission
+
+if TYPE_CHECKING:
+    import httpx
 
 TIMEOUT_SECONDS = 15
 PAGE_SIZE = 200
@@ -99,6 +101,8 @@ def _all_pages(path: str, **query: str) -> list[Any]:
 
 @contextmanager
 def _translated_errors() -> Iterator[None]:
+    import httpx  # Slow to import, and a launch makes no request.
+
     try:
         yield
     except InputError:
@@ -112,6 +116,8 @@ def _translated_errors() -> Iterator[None]:
 
 
 def _call(method: str, path: str, **options: Any) -> Any:
+    import httpx
+
     response = httpx.request(
         method,
         f"{settings.PROLIFIC_URL}/api/v1/{path}",
@@ -125,7 +131,7 @@ def _call(method: str, path: str, **options: Any) -> Any:
     raise kind(f"Prolific answered with the status {response.status_code}: {_detail(response)}")
 
 
-def _detail(response: httpx.Response) -> str:
+def _detail(response: "httpx.Response") -> str:
     try:
         body = response.json()
         return str(body.get("error", body)["detail"])[:500]

@@ -15,6 +15,7 @@ from evalsite.recruiting.batch_setup import copy_batch
 from evalsite.results.batches import batch_study
 from evalsite.results.exports.bundle import write_bundle
 from evalsite.studies.models import Batch
+from tests.support.servers import Site
 
 ROOT = Path(__file__).parents[3]
 OUTPUTS = "id,system,output,article,reference\n1,a,One.,Text.,Ref.\n1,b,Two.,Text.,Ref.\n"
@@ -186,3 +187,10 @@ def test_a_notebook_runs_a_study_inside_an_event_loop(tmp_path):
     env |= {"EVALSITE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env, text=True)
     assert ["/join/" in printed, "/invitation/" in printed, "careful" in printed] == [True] * 3
+
+
+def test_a_launch_on_this_machine_loads_no_http_client(tmp_path):
+    code = "import sys, evalsite.cli; evalsite.cli.main(); print('httpx' in sys.modules)"
+    site = Site(tmp_path, [sys.executable, "-c", code], PYTHONPATH=str(ROOT))
+    link, loaded = site.run("launch", ROOT / "examples/preference.toml").split()
+    assert ("/join/" in link, loaded) == (True, "False")
