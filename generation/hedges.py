@@ -1,6 +1,6 @@
 """The words that weaken a claim. A text that keeps the claim and drops them says more than before.
 
-The rewriter's vetoes and the reduction systems both protect these words.
+The paper's intersection systems and the reduction systems both protect these words.
 """
 
 from generation.english import word_set

@@ -22,8 +22,7 @@ MAX_CHUNKS = 50
 METHODS = {
     "rewrite": "The score adds up how likely the writer finds a candidate and how many common "
     "words it keeps, less a penalty for words that some sentence lacks. Candidates are checked "
-    "from the top. One that repeats a likely cause of an earlier failure is skipped. "
-    "If none passes, the writer revises the best.",
+    "from the top. One that repeats a likely cause of an earlier failure is skipped.",
     "segmented": "The score is the sum over its paths, which the lattice below shows. The solver "
     "gives only the best route.",
     "beam": "The score is the 4-gram model's log probability per word, less the paths' costs.",

@@ -1,8 +1,9 @@
 """What Evalsite has learned on top of the pretrained models, in three parts.
 
 Each is a low-rank change to a model's weights (Hu et al. 2021, "LoRA"). The writer changes the
-whole of T5. The tagger changes its encoder alone, and adds a head that gives each token its
-probability of being kept. The checker changes the upper layers of RoBERTa.
+whole of T5, and adds to each token's embedding one for its `Overlap` with the other sentences. The
+tagger changes T5's encoder alone, and adds a head that gives each token its probability of being
+kept. The checker changes the upper layers of RoBERTa.
 """
 
 from pathlib import Path
@@ -18,6 +19,9 @@ WRITER, TAGGER, CHECKER = "writer", "tagger", "checker"
 SHIPPED = Path(__file__).parent / "weights"
 # The change to the base's matrix NAME.weight is NAME.up times NAME.down, scaled by this.
 SCALE = 2
+# The writer's embeddings of overlaps, and their scale. T5's own embeddings are about that much
+# larger than its other weights, so one learning rate serves both.
+OVERLAPS, OVERLAP_SCALE = "overlaps", 100
 # RoBERTa's own log odds are about twice as large as its accuracy on news warrants.
 CHECKER_TEMPERATURE = 2
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import prod
 from threading import Lock
 
 from evalsite.core.errors import InputError
@@ -27,14 +28,12 @@ PARSER_LOCK = Lock()
 class Verdict:
     """`reason` says why a text failed, and is empty if it passed.
 
-    `confidence` is the lowest probability that a sentence entails the text, as far as the check
-    went. It is None where a rule rejected the text before the model saw it. `doubted_by` is the
-    number of the sentence at which the model's check failed.
+    `confidence` is the probability that every sentence entails the text, as far as the check went.
+    It is None where a rule rejected the text before the model saw it.
     """
 
     confidence: float | None
     reason: str = ""
-    doubted_by: int | None = None
 
     @property
     def passed(self) -> bool:
@@ -76,19 +75,28 @@ def rule_against(text: str, sentences: Sequence[str]) -> str | None:
 
 def model_verdicts(claims: Sequence[Claim], entails: Entails) -> list[Verdict]:
     """Ask the model about one sentence of each claim at a time, and stop at a failure."""
-    verdicts = [Verdict(1.0)] * len(claims)
+    found: list[dict[int, float]] = [{} for _ in claims]
     waiting = {at: numbers for at, claim in enumerate(claims) if (numbers := check_order(*claim))}
     while waiting:
         turn = [(at, numbers.pop(0)) for at, numbers in waiting.items()]
         chances = entails([(claims[at][1][number - 1], claims[at][0]) for at, number in turn])
         for (at, number), chance in zip(turn, chances, strict=True):
-            if chance < MIN_CONFIDENCE:
-                reason = f"The checker doubts that sentence {number} entails this."
-                verdicts[at] = Verdict(chance, reason, number)
-            else:
-                verdicts[at] = Verdict(min(chance, verdicts[at].confidence or 0))
-        waiting = {at: left for at, left in waiting.items() if left and verdicts[at].passed}
-    return verdicts
+            found[at][number] = chance
+        waiting = {at: left for at, left in waiting.items() if left and _verdict(found[at]).passed}
+    return list(map(_verdict, found))
+
+
+def _verdict(chances: dict[int, float]) -> Verdict:
+    """From the probability that each sentence, by its number, entails the text.
+
+    Only the two lowest are multiplied. The doubts about further sentences mostly have the same
+    cause, so the product of all would be too low.
+    """
+    doubted = sorted(chances, key=chances.__getitem__)[:2]
+    confidence = prod((chances[number] for number in doubted), start=1.0)
+    if confidence >= MIN_CONFIDENCE:
+        return Verdict(confidence)
+    return Verdict(confidence, f"The checker doubts that sentence {doubted[0]} entails this.")
 
 
 def check_order(text: str, sentences: Sequence[str]) -> list[int]:

@@ -14,10 +14,15 @@ from generation.language import config
 from generation.language.cache import publish, staging
 from generation.language.preparation import preparing
 from generation.rewriter import adapter
+from generation.rewriter.overlap import Overlap
 from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, Pretrained
 
+# Raise this with any change to what is built, so that no cached model of another layout is loaded.
+_LAYOUT = 2
+
 Read = Callable[[str], np.ndarray]  # From a layer's name to its adapted weights.
-Build = Callable[[dict[str, Any], Read], Any]  # From config.json and the tensors to a model spec.
+# From config.json, the adapted layers and the adapter itself to a model spec.
+Build = Callable[[dict[str, Any], Read, adapter.Weights], Any]
 
 
 def converted(part: str) -> Path:
@@ -28,7 +33,8 @@ def converted(part: str) -> Path:
         adapter.CHECKER: (ROBERTA, _checker),
     }[part]
     path = adapter.current(part)
-    place = config.cache_folder() / f"{part}-{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}"
+    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    place = config.cache_folder() / f"{part}-{_LAYOUT}-{digest}"
     if not place.is_dir():
         model.folder()  # Any download comes first, with its own progress bar.
         with staging(part) as work:
@@ -46,7 +52,7 @@ def _convert(model: Pretrained, changes: adapter.Weights, build: Build, target: 
 
     source = model.folder()
     try:
-        spec = build(json.loads((source / CONFIG).read_text(encoding="utf-8")), read)
+        spec = build(json.loads((source / CONFIG).read_text(encoding="utf-8")), read, changes)
     except (SafetensorError, KeyError, ValueError) as error:
         raise InputError(f"{source} does not hold {model.name}, or is damaged: {error}") from error
     spec.validate()
@@ -59,7 +65,7 @@ def _halved(tensor: np.ndarray) -> np.ndarray:
     return tensor.astype(np.float16) if tensor.ndim == 2 and min(tensor.shape) > 100 else tensor
 
 
-def _checker(shape: dict[str, Any], read: Read) -> Any:
+def _checker(shape: dict[str, Any], read: Read, changes: adapter.Weights) -> Any:
     from ctranslate2 import specs
 
     def fill_linear(spec: Any, *names: str) -> None:
@@ -100,24 +106,33 @@ def _checker(shape: dict[str, Any], read: Read) -> Any:
     return spec
 
 
-def _writer(shape: dict[str, Any], read: Read) -> Any:
+def _writer(shape: dict[str, Any], read: Read, changes: adapter.Weights) -> Any:
     from ctranslate2 import specs
 
     layers = shape["num_layers"], shape["num_decoder_layers"]
-    spec = specs.TransformerSpec.from_config(layers, shape["num_heads"], **_t5())
-    embeddings = spec.encoder.embeddings[0].weight = read("shared")
-    spec.decoder.embeddings.weight = embeddings
+    spec = specs.TransformerSpec.from_config(
+        layers,
+        shape["num_heads"],
+        num_source_embeddings=2,
+        embeddings_merge=specs.common_spec.EmbeddingsMerge.ADD,
+        **_t5(),
+    )
+    of_tokens, of_overlaps = spec.encoder.embeddings
+    of_tokens.weight = spec.decoder.embeddings.weight = read("shared")
+    unlearned = np.zeros((len(Overlap), shape["d_model"]), np.float32)
+    of_overlaps.weight = adapter.OVERLAP_SCALE * changes.get(adapter.OVERLAPS, unlearned)
     spec.decoder.projection.weight = read("lm_head")
     _fill(spec.encoder, "encoder", shape, read)
     _fill(spec.decoder, "decoder", shape, read)
     spec.register_source_vocabulary(_vocabulary(BASE, shape))
+    spec.register_source_vocabulary([overlap.name for overlap in Overlap])
     spec.register_target_vocabulary(_vocabulary(BASE, shape))
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
     spec.config.layer_norm_epsilon = shape["layer_norm_epsilon"]
     return spec
 
 
-def _tagger(shape: dict[str, Any], read: Read) -> Any:
+def _tagger(shape: dict[str, Any], read: Read, changes: adapter.Weights) -> Any:
     from ctranslate2 import specs
 
     encoder = specs.TransformerEncoderSpec(shape["num_layers"], shape["num_heads"], **_t5())

@@ -22,10 +22,14 @@ _FILLED_SHARE = 0.15
 
 @dataclass(frozen=True)
 class LabelledGroup:
-    """Two to six sentences. `intersection` is empty where they share no claim."""
+    """Two to six sentences. `intersection` is empty where they share no claim.
+
+    `near_miss` is a tempting intersection that says too much, if one is known.
+    """
 
     sentences: tuple[str, ...]
     intersection: str
+    near_miss: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,9 @@ class LabelledClaim:
 
 @dataclass(frozen=True)
 class Example:
-    prompt: str
+    prompt: prompts.Prompt
     answer: str
+    near_miss: str
 
 
 @dataclass(frozen=True)
@@ -50,24 +55,26 @@ class Shortening:
 
 
 def read_groups(path: Path, columns: Columns | None = None) -> list[LabelledGroup]:
-    table = read_table(
-        path, required=(*_SENTENCES[:2], "intersection"), optional=_SENTENCES[2:], columns=columns
-    )
+    table = _read_group_table(path, columns)
     return [_group(table, row) for row in table.rows]
+
+
+def _read_group_table(path: Path, columns: Columns | None) -> Table:
+    optional = (*_SENTENCES[2:], "near_miss", "unsupported_by")
+    return read_table(
+        path, required=(*_SENTENCES[:2], "intersection"), optional=optional, columns=columns
+    )
 
 
 def _group(table: Table, row: Row) -> LabelledGroup:
     filled = [*_SENTENCES[:2], *filter(row.get, _SENTENCES[2:])]
-    intersection = _text(table, row, "intersection") if row["intersection"] else ""
-    return LabelledGroup(tuple(_text(table, row, column) for column in filled), intersection)
+    labels = (_text(table, row, c) if row.get(c) else "" for c in ("intersection", "near_miss"))
+    return LabelledGroup(tuple(_text(table, row, column) for column in filled), *labels)
 
 
 def read_near_misses(path: Path, columns: Columns | None = None) -> list[LabelledClaim]:
     """From a file of groups: each near miss, and the true intersection beside it."""
-    optional = (*_SENTENCES[2:], "near_miss", "unsupported_by")
-    table = read_table(
-        path, required=(*_SENTENCES[:2], "intersection"), optional=optional, columns=columns
-    )
+    table = _read_group_table(path, columns)
     claims = []
     for row in table.rows:
         if not row.get("near_miss"):
@@ -132,6 +139,6 @@ def writer_example(group: LabelledGroup, random: Random) -> Example:
         size = random.randint(len(sentences), MAX_SENTENCES)
         sentences += random.choices(sentences, k=size - len(sentences))
     random.shuffle(sentences)
-    hide = Spelling([*sentences, group.intersection]).hide
+    hide = Spelling([*sentences, group.intersection, group.near_miss]).hide
     answer = hide(group.intersection) or prompts.NOTHING
-    return Example(prompts.intersect([hide(sentence) for sentence in sentences]), answer)
+    return Example(prompts.intersect(list(map(hide, sentences))), answer, hide(group.near_miss))

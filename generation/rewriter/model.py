@@ -12,8 +12,10 @@ from scipy.special import expit
 
 from generation.rewriter import adapter
 from generation.rewriter.conversion import converted
+from generation.rewriter.overlap import Overlap
 from generation.rewriter.parallel import cores
 from generation.rewriter.pretrained import BASE, ROBERTA, ROBERTA_MAX_TOKENS
+from generation.rewriter.prompts import Prompt
 
 # Larger batches are no faster on a processor, and need more memory.
 ENCODER_BATCH_TOKENS, WRITER_BATCH_TOKENS = 1024, 4096
@@ -26,14 +28,14 @@ class Writer:
         self._model = _load(
             ctranslate2.Translator,
             converted(adapter.WRITER),
-            lambda model: model.score_batch([["</s>"]], [["</s>"]]),
+            lambda model: model.score_batch([[_source_token(1, Overlap.NO_WORD)]], [["</s>"]]),
             inter_threads=cores(),
             intra_threads=1,
         )
 
-    def write(self, prompts: Sequence[str], beams: int) -> list[list[tuple[str, float]]]:
+    def write(self, prompts: Sequence[Prompt], beams: int) -> list[list[tuple[str, float]]]:
         """For each prompt, `beams` answers, each with its log probability."""
-        sources = _tokens(prompts)
+        sources = [[_source_token(*token) for token in prompt.tokens()] for prompt in prompts]
         results = self._model.translate_batch(
             sources,
             max_batch_size=WRITER_BATCH_TOKENS,
@@ -98,8 +100,9 @@ class EntailmentModel:
 writer, tagger, entailment_model = cache(Writer), cache(Tagger), cache(EntailmentModel)
 
 
-def _tokens(texts: Sequence[str]) -> list[list[str]]:
-    return [BASE.tokenizer.encode(text).tokens for text in texts]
+def _source_token(number: int, overlap: Overlap) -> str:
+    """CTranslate2 takes a token and its features as one string, joined by this bar."""
+    return f"{BASE.tokenizer.id_to_token(number)}\uffe8{overlap.name}"
 
 
 def _encode(encoder: Any, texts: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:

@@ -45,8 +45,6 @@ def _described(candidate: Candidate) -> dict[str, Any]:
         "score": round(candidate.score, 2),
         "veto": None,
     }
-    if candidate.is_revision:
-        found["revision"] = True
     if verdict := candidate.verdict:
         found["veto"] = verdict.reason or None
         if verdict.confidence is not None:

@@ -1,10 +1,12 @@
 """Learning the adapter. This is the only module that needs the extra [neural]."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
 import torch
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
 from transformers import (
     RobertaForSequenceClassification,
     T5EncoderModel,
@@ -22,13 +24,18 @@ from generation.rewriter.examples import (
     Shortening,
     writer_example,
 )
+from generation.rewriter.overlap import Overlap
 from generation.rewriter.pretrained import BASE, ROBERTA, ROBERTA_MAX_TOKENS
 
 RANK = 12
 BATCH = 8
 LEARNING_RATE, CHECKER_LEARNING_RATE = 5e-4, 2e-4
-# The lowest layers of each encoder stay as they are, which spares them the backward pass.
-FIXED_LAYERS, CHECKER_FIXED_LAYERS = 3, 12
+# The lowest layers of these encoders stay as they are, which spares them the backward pass.
+TAGGER_FIXED_LAYERS, CHECKER_FIXED_LAYERS = 3, 12
+# New embeddings of overlaps start far enough apart to be told apart, and small beside T5's own.
+OVERLAP_SPREAD = 0.025
+# What a nat of difference between an answer and its near miss counts in the writer's loss.
+PREFERENCE_WEIGHT = 0.2
 
 _IGNORED = -100
 
@@ -41,15 +48,40 @@ def train_writer(
     random, batches = Random(seed), []
     for _ in range(passes):
         examples = [writer_example(group, random) for group in groups]
-        batches += _batches(examples, lambda example: _length(example.prompt), random)
-    model = _t5(T5ForConditionalGeneration, seed)
-
-    def loss(batch: list[Example]) -> torch.Tensor:
-        answers = [BASE.tokenizer.encode(example.answer).ids for example in batch]
-        inputs = _inputs([example.prompt for example in batch])
-        return model(**inputs, labels=_padded(answers, _IGNORED), use_cache=False).loss
-
+        batches += _batches(examples, lambda example: len(example.prompt.tokens()), random)
+    model = _t5(T5ForConditionalGeneration, 0, seed)
+    overlaps = torch.nn.Parameter(OVERLAP_SPREAD * torch.randn(len(Overlap), model.config.d_model))
+    model.register_parameter(adapter.OVERLAPS, overlaps)
+    loss = partial(_writer_loss, model)
     return _fit(model, start, batches, loss, LEARNING_RATE, "Training the writer")
+
+
+def _writer_loss(model: Any, batch: list[Example]) -> torch.Tensor:
+    """The writer learns each answer, and to prefer it to its near miss.
+
+    This is the loss of Xu et al. 2024, "Contrastive Preference Optimization".
+    """
+    tokens = [example.prompt.tokens() for example in batch]
+    ids = _padded([[token for token, _ in own] for own in tokens], 0)
+    kinds = _padded([[overlap for _, overlap in own] for own in tokens], 0)
+    embedded = model.shared(ids) + adapter.OVERLAP_SCALE * model.overlaps[kinds]
+    states = model.encoder(inputs_embeds=embedded, attention_mask=ids != 0).last_hidden_state
+
+    missed = [at for at, example in enumerate(batch) if example.near_miss]
+    rows = [*range(len(batch)), *missed]
+    texts = [example.answer for example in batch] + [batch[at].near_miss for at in missed]
+    labels = _padded([BASE.tokenizer.encode(text).ids for text in texts], _IGNORED)
+    logits = model(
+        encoder_outputs=(states[rows],),
+        attention_mask=ids[rows] != 0,
+        decoder_input_ids=model.prepare_decoder_input_ids_from_labels(labels),
+        use_cache=False,
+    ).logits
+    by_token = cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+    of_answers, of_misses = by_token.view_as(labels).sum(1).split([len(batch), len(missed)])
+    imitation = of_answers.sum() / (labels[: len(batch)] != _IGNORED).sum()
+    preference = softplus(PREFERENCE_WEIGHT * (of_answers[missed] - of_misses)).sum() / len(batch)
+    return imitation + preference
 
 
 def train_tagger(
@@ -58,15 +90,16 @@ def train_tagger(
     random, batches = Random(seed), []
     for _ in range(passes):
         batches += _batches(examples, lambda example: len(example.sentence), random)
-    model = _t5(T5EncoderModel, seed)
+    model = _t5(T5EncoderModel, TAGGER_FIXED_LAYERS, seed)
     model.head = torch.nn.Linear(model.config.d_model, 1)
 
     def loss(batch: list[Shortening]) -> torch.Tensor:
-        states = model(**_inputs([example.sentence for example in batch])).last_hidden_state
+        ids = _padded([BASE.tokenizer.encode(example.sentence).ids for example in batch], 0)
+        states = model(input_ids=ids, attention_mask=ids != 0).last_hidden_state
         labels = _padded(list(map(_token_labels, batch)), _IGNORED)
         known = labels != _IGNORED
         logits = model.head(states[known]).squeeze(-1)
-        return torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[known].float())
+        return binary_cross_entropy_with_logits(logits, labels[known].float())
 
     return _fit(model, start, batches, loss, LEARNING_RATE, "Training the tagger")
 
@@ -89,13 +122,9 @@ def train_checker(
         logits = model(input_ids=ids, attention_mask=ids != padding).logits.float()
         log_odds = (logits[:, -1] - logits[:, :-1].logsumexp(1)) / adapter.CHECKER_TEMPERATURE
         labels = log_odds.new_tensor([entailed for _, entailed in batch])
-        return torch.nn.functional.binary_cross_entropy_with_logits(log_odds, labels)
+        return binary_cross_entropy_with_logits(log_odds, labels)
 
     return _fit(model, start, batches, loss, CHECKER_LEARNING_RATE, "Training the checker")
-
-
-def _length(text: str) -> int:
-    return len(BASE.tokenizer.encode(text))
 
 
 def _token_labels(example: Shortening) -> list[int]:
@@ -108,11 +137,6 @@ def _batches(examples: Sequence[T], size: Callable[[T], Any], random: Random) ->
     ordered = sorted(examples, key=size)
     batches = [ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH)]
     return random.sample(batches, len(batches))
-
-
-def _inputs(texts: Sequence[str]) -> dict[str, torch.Tensor]:
-    ids = _padded([BASE.tokenizer.encode(text).ids for text in texts], 0)
-    return {"input_ids": ids, "attention_mask": ids != 0}
 
 
 def _padded(rows: Sequence[list[int]], filler: int) -> torch.Tensor:
@@ -131,11 +155,13 @@ def _has_bfloat16() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _t5(kind: Any, seed: int) -> Any:
+def _t5(kind: Any, fixed_layers: int, seed: int) -> Any:
     torch.manual_seed(seed)
-    # The same function as the base's own, in one fused step.
-    model = kind.from_pretrained(BASE.folder(), dense_act_fn="gelu_pytorch_tanh")
-    _add_low_rank_changes(model, "encoder.block.", FIXED_LAYERS)
+    # The activation is the base's own, fused. With T5's position bias, plain attention is faster.
+    model = kind.from_pretrained(
+        BASE.folder(), dense_act_fn="gelu_pytorch_tanh", attn_implementation="eager"
+    )
+    _add_low_rank_changes(model, "encoder.block.", fixed_layers)
     return model
 
 
@@ -155,7 +181,8 @@ def _add_low_rank_changes(model: Any, encoder_layers: str, fixed_layers: int) ->
 
 
 def _add_change(layer: Any, inputs: tuple[torch.Tensor], output: torch.Tensor) -> torch.Tensor:
-    return output + adapter.SCALE * (inputs[0] @ layer.down.T) @ layer.up.T
+    low = (inputs[0] @ layer.down.T).flatten(0, -2)
+    return torch.addmm(output.flatten(0, -2), low, layer.up.T, alpha=adapter.SCALE).view_as(output)
 
 
 def _fit(

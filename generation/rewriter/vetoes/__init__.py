@@ -8,31 +8,22 @@ differently.
 from collections.abc import Iterator, Sequence
 
 from generation.language.parser import parse
-from generation.rewriter.vetoes import grammar, numbers, quantities, restrictions, roles, stance
+from generation.rewriter.vetoes import grammar, numbers, quantities, roles
 from generation.rewriter.vetoes.comparison import Comparison
 
 # Each looks at the text beside all inputs, and yields whole reasons.
 TEXT_RULES = (
     grammar.repetitions,
     grammar.missing_complements,
-    stance.added_hearsay,
 )
 # Each looks at the text beside one input, and yields what follows "Sentence 2" in a reason.
 SENTENCE_RULES = (
     numbers.unshared_numbers,
-    stance.negations,
-    stance.certainty,
-    stance.modals,
-    stance.hedged_nouns,
-    stance.alternatives,
     roles.swapped_arguments,
     roles.other_arguments,
     roles.opposed_connectives,
     quantities.bounds,
     quantities.moved_numbers,
-    quantities.shares,
-    quantities.near_totals,
-    restrictions.dropped_restrictions,
 )
 
 

@@ -29,11 +29,6 @@ def children(token: Token, *deps: str) -> list[Token]:
     return [child for child in token.children if child.dep_ in deps]
 
 
-def neighbour(token: Token, offset: int) -> str:
-    """The spelling of a neighbour, or nothing past either end."""
-    return spelling(token.nbor(offset)) if 0 <= token.i + offset < len(token.doc) else ""
-
-
 def is_content_word(token: Token) -> bool:
     return is_content(token) and (token.like_num or not token.is_stop)
 
@@ -54,7 +49,6 @@ class Comparison:
         places = defaultdict(list)
         for token in source:
             places[key(token)].append(token)
-        self.source_keys = set(places)
         self.matches: dict[Token, list[Token]] = {}
         for token in text:
             if not is_mark(token) and (found := _best_matches(token, places.get(key(token), []))):
@@ -63,10 +57,6 @@ class Comparison:
     def is_dropped(self, token: Token) -> bool:
         """A word of the source that the text has nowhere."""
         return key(token) not in self.text_keys
-
-    def is_new(self, token: Token) -> bool:
-        """A word of the text that the source has nowhere, and so perhaps a paraphrase."""
-        return key(token) not in self.source_keys
 
 
 def _best_matches(token: Token, occurrences: list[Token]) -> list[Token]:

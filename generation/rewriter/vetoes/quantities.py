@@ -1,4 +1,4 @@
-"""Numbers, their bounds, and words such as "most"."""
+"""The bounds of numbers, and what they count."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Token
 
-from generation.english import word_set
-from generation.hedges import APPROXIMATING_ADVERBS
 from generation.intersection.wordclasses import is_date, lemma, spelling
-from generation.rewriter.vetoes.comparison import Comparison, children, key, neighbour
+from generation.rewriter.vetoes.comparison import Comparison, children, key
 
 _BOUNDS = {
     "at least": "at least|no (?:less|fewer) than",
@@ -31,9 +29,6 @@ _FOLLOWS_FROM = {
     "nearly": {"nearly", "about", "below"},
     "about": {"", "about", "nearly", "above", "at least", "at most", "below"},
 }
-_SHARES = {"some": 1, "several": 1, "many": 2, "most": 3, "all": 4, "every": 4, "each": 4}
-_NEARLY = APPROXIMATING_ADVERBS | {"not"}
-_TOTALS = word_set("all every everyone everything always no none half")
 
 
 class Bound(NamedTuple):
@@ -86,25 +81,3 @@ def moved_numbers(pair: Comparison) -> Iterator[str]:
             others = [t for t in children(match, number.dep_) if t.like_num and t not in matches]
             if others and number.dep_ in ("nummod", "dobj"):
                 yield f"has “{others[0]}” with “{match}”, not “{number}”"
-
-
-def _share(noun: Token) -> str:
-    before = children(noun, "det", "predet", "amod")
-    if noun.dep_ == "pobj" and noun.head.lower_ == "of":
-        before.append(noun.head.head)
-    return next((word.lower_ for word in before if word.lower_ in _SHARES), "")
-
-
-def near_totals(pair: Comparison) -> Iterator[str]:
-    """ "Almost all" is not "all"."""
-    for word, matches in pair.matches.items():
-        before = [neighbour(match, -1) for match in matches]
-        if word.lower_ in _TOTALS and set(before) <= _NEARLY and neighbour(word, -1) not in _NEARLY:
-            yield f"has “{before[0]}” before “{word.lower_}”, and this drops it"
-
-
-def shares(pair: Comparison) -> Iterator[str]:
-    for noun, matches in pair.matches.items():
-        ours, theirs = _share(noun), list(map(_share, matches))
-        if ours and all(word and _SHARES[ours] > _SHARES[word] for word in ("many", *theirs)):
-            yield f"has “{theirs[0]}” where this has “{ours}”"

@@ -18,8 +18,68 @@ def test_each_text_gets_its_own_verdict(monkeypatch, threads):
     assert "empty" in empty.reason and "201 tokens" in overlong.reason
 
 
+@pytest.mark.parametrize(
+    ("sentence", "stronger", "sound"),
+    [
+        (
+            "The council did not approve the new budget on Monday, angering teachers.",
+            "The council approved the budget.",
+            "The council failed to approve the new budget on Monday.",
+        ),
+        ("The ferry reached Oslo.", "The ferry never reached Oslo.", "A ferry got to Oslo."),
+        (
+            "The minister denied that he took bribes.",
+            "The minister took bribes.",
+            "The minister said that he did not take bribes.",
+        ),
+        (
+            "The drug may cause mild headaches.",
+            "The drug causes headaches.",
+            "The drug could possibly cause headaches.",
+        ),
+        (
+            "The mill will cut jobs if sales fall.",
+            "The mill will cut jobs.",
+            "The mill may cut jobs.",
+        ),
+        (
+            "The club will fold if the owner leaves.",
+            "The owner leaves.",
+            "If the owner leaves, the club will fold.",
+        ),
+        (
+            "The clerk was accused of forging the deed.",
+            "The clerk forged the deed.",
+            "The clerk allegedly forged the deed.",
+        ),
+        ("We hope to open a cafe.", "We will open a cafe.", "We want to open a cafe."),
+        ("The mine closed in May.", "The mine will close.", "The mine has closed."),
+        (
+            "Police arrested the alleged thief.",
+            "Police arrested the thief.",
+            "Police arrested a suspected thief.",
+        ),
+        ("He carried a fake gun.", "He carried a gun.", "He carried a toy gun."),
+        ("They saw an attempted coup.", "They saw a coup.", "They saw an attempt."),
+        ("The deputy mayor spoke.", "The mayor spoke.", "A deputy mayor spoke."),
+        ("She will visit Rome or Milan.", "She will visit Rome.", "She may visit Milan or Rome."),
+        ("Almost all eggs hatched.", "All eggs hatched.", "Nearly all eggs hatched."),
+        (
+            "She doubts whether the painter was born in Spain.",
+            "She doubts whether the painter was born.",
+            "She doubts whether the painter was born in Spain.",
+        ),
+    ],
+)
+def test_a_dropped_negation_hedge_or_limit_fails_and_its_look_alike_passes(
+    sentence, stronger, sound
+):
+    assert not check(stronger, [sentence]).passed
+    assert check(sound, [sentence]).passed
+
+
 def test_a_rule_decides_before_the_model_and_typography_does_not_hide_from_it():
-    verdict = check("The mill closed.", ["The mill didn’t close.", "The mill closed today."])
+    verdict = check("40 mills closed.", ["Up\u00a0to 40 mills closed.", "40 mills closed today."])
     assert (verdict.passed, verdict.confidence) == (False, None)
 
 

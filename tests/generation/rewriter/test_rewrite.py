@@ -33,7 +33,11 @@ SHARED = [
         "The large 北京 trial found an effect at p < 0.05.",
         "The 北京 trial found an effect at p < 0.05.",
     ),
-    ("Duran Duran played in Rome.", "Duran Duran played on Friday.", "Duran Duran played."),
+    (
+        "Duran Duran played a concert in Rome.",
+        "Duran Duran played a concert on Friday.",
+        "Duran Duran played a concert.",
+    ),
     ("It rained.", "It  rained.", "It rained."),
     ("The choir sang in Vienna.", "Wheat prices fell sharply.", ""),
     ("The council approved the budget.", "The council did not approve the budget.", ""),

@@ -10,18 +10,11 @@ from generation.rewriter import prompts, rewrite
 PAIR = ("The old ferry sank near the coast on Monday.", "The ferry sank in a storm on Monday.")
 
 
-def intersect(answers, sentences=PAIR, chances=None, revisions=None, asked=None, prompted=None):
-    """`answers` and `revisions` are the writer's texts with their probabilities, in its two rounds.
-    `chances` are by premise and hypothesis. `asked` and `prompted` collect the models' inputs."""
-    rounds = iter([answers, revisions or {}])
-
-    def write(texts, beams):
-        if prompted is not None:
-            prompted.extend(texts)
-        written = [(text, log(chance)) for text, chance in next(rounds).items()]
-        return [written for _ in texts]
-
-    writer = SimpleNamespace(write=write)
+def intersect(answers, sentences=PAIR, chances=None, asked=None):
+    """`answers` are the writer's texts with their probabilities. `chances` are by premise and
+    hypothesis. `asked` collects the entailment model's inputs."""
+    written = [(text, log(chance)) for text, chance in answers.items()]
+    writer = SimpleNamespace(write=lambda texts, beams: [written for _ in texts])
 
     def entails(claims):
         if asked is not None:
@@ -35,27 +28,26 @@ def vetoes(output):
     return {candidate["text"]: candidate["veto"] for candidate in output.details["candidates"]}
 
 
-def test_of_two_likely_candidates_the_fuller_wins_with_its_lowest_probability():
-    chances = {(PAIR[1], "The ferry sank on Monday."): 0.91}
-    output = intersect({"The ferry sank.": 0.4, "The ferry sank on Monday.": 0.3}, chances=chances)
-    assert (output.text, output.details["confidence"]) == ("The ferry sank on Monday.", 0.91)
-    assert output.details["note"] == "Confidence 0.91."
+def test_of_two_likely_candidates_the_fuller_wins_with_the_probability_that_both_entail_it():
+    fuller = "The ferry sank on Monday."
+    chances = {(PAIR[0], fuller): 0.9, (PAIR[1], fuller): 0.9}
+    output = intersect({"The ferry sank.": 0.4, fuller: 0.3}, chances=chances)
+    assert (output.text, output.details["confidence"]) == (fuller, 0.81)
+    assert output.details["note"] == "Confidence 0.81."
 
 
-def test_a_failed_candidate_is_revised_against_the_sentence_that_does_not_support_it():
-    triple, prompted = (PAIR[0], "The old ferry sank.", PAIR[1]), []
-    chances = {(PAIR[1], "An old ferry sank."): 0.1}
-    revisions = {"A ferry sank.": 0.9}
-    output = intersect({"An old ferry sank.": 0.9}, triple, chances, revisions, prompted=prompted)
-    assert output.text == "A ferry sank."
-    assert "sentence 3" in vetoes(output)["An old ferry sank."]
-    assert prompted[1:] == [prompts.intersect(["An old ferry sank.", PAIR[1]])]
+def test_only_the_two_most_doubtful_sentences_lower_the_confidence():
+    group = [f"The ferry sank at {hour}." for hour in range(2, 8)]
+    chances = {(sentence, "The ferry sank."): 0.9 for sentence in group}
+    chances[group[3], "The ferry sank."] = 0.8
+    assert intersect({"The ferry sank.": 0.9}, group, chances).details["confidence"] == 0.72
 
 
-def test_a_candidate_that_passes_is_not_revised():
-    prompted = []
-    assert intersect({"The ferry sank.": 0.9}, prompted=prompted).text == "The ferry sank."
-    assert len(prompted) == 1
+def test_two_small_doubts_add_up_and_the_reason_names_the_larger():
+    chances = {(PAIR[0], "The ferry sank."): 0.75, (PAIR[1], "The ferry sank."): 0.8}
+    output = intersect({"The ferry sank.": 0.9}, chances=chances)
+    assert output.text == ""
+    assert "sentence 1" in vetoes(output)["The ferry sank."]
 
 
 def test_checking_starts_with_the_least_similar_sentence_and_skips_a_repeated_flaw():
@@ -67,7 +59,7 @@ def test_checking_starts_with_the_least_similar_sentence_and_skips_a_repeated_fl
 @pytest.mark.parametrize(
     ("pair", "tempting", "sound", "reason"),
     [
-        (("It may rain.", "It will rain."), "It will rain.", "It may rain.", "“may”"),
+        (("Up to 9 men left.", "9 men left."), "9 men left.", "Up to 9 men left.", "“up to”"),
         (("Five men left.", "Nine men left."), "Five men left.", "Men left.", "“Five”"),
     ],
 )
@@ -77,25 +69,16 @@ def test_a_veto_holds_however_sure_the_model_is(pair, tempting, sound, reason):
     assert reason in vetoes(output)[tempting]
 
 
-def test_the_search_stops_after_two_checks_a_round_although_a_later_candidate_would_pass():
-    def doubted(*words):
-        return {f"The {word} ferry sank.": 0.2 for word in words} | {"The ferry sank.": 0.01}
-
-    answers, revisions = doubted("red", "big"), doubted("new", "slow") | {"A ferry sank.": 0.01}
-    bad = [text for text in answers | revisions if len(text.split()) == 4]
+def test_the_search_stops_after_three_checks_although_a_later_candidate_would_pass():
+    bad = {f"The {word} ferry sank.": 0.3 for word in ("red", "big", "new")}
     chances, asked = {(sentence, text): 0.1 for sentence in PAIR for text in bad}, []
-    assert intersect(answers, chances=chances, revisions=revisions, asked=asked).text == ""
+    output = intersect(bad | {"The ferry sank.": 0.01}, chances=chances, asked=asked)
+    assert (output.text, output.details["note"]) == ("", rewrite.NONE_PASSED)
     assert sorted(text for _, text in asked) == sorted(bad)
 
 
-def test_the_search_does_not_go_on_to_a_candidate_that_the_writer_finds_implausible():
-    chances = {(PAIR[1], "The old ferry sank."): 0.1}
-    output = intersect({"The old ferry sank.": 0.9, "The ferry sank.": 1e-6}, chances=chances)
-    assert (output.text, output.details["note"]) == ("", rewrite.NONE_PASSED)
-
-
 def test_the_answer_that_nothing_is_shared_counts_only_when_it_is_likely():
-    silent = intersect({prompts.NOTHING: 0.9, "There was a ferry.": 0.1})
+    silent = intersect({prompts.NOTHING: 0.95, "There was a ferry.": 0.05})
     assert (silent.text, silent.details["note"]) == ("", rewrite.NO_SHARED_CLAIM)
     assert intersect({prompts.NOTHING: 0.5, "The ferry sank.": 0.3}).text == "The ferry sank."
 

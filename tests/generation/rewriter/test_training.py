@@ -10,6 +10,7 @@ from safetensors.numpy import save_file as save_arrays
 
 from evalsite.core.errors import InputError
 from generation.rewriter import adapter, examples, model, prompts
+from generation.rewriter.overlap import Overlap
 from generation.rewriter.pretrained import BASE, CONFIG, ROBERTA, TOKENIZER, WEIGHTS
 
 PAIR = ("The ferry sank near Oslo.", "A ferry sank on Monday.")
@@ -27,7 +28,7 @@ def test_a_triple_is_taught_in_every_order(tmp_path):
     assert {example.prompt for example in taught} >= set(
         map(prompts.intersect, permutations(triple))
     )
-    assert all(sentence in example.prompt for example in taught for sentence in triple)
+    assert all(sentence in example.prompt.text for example in taught for sentence in triple)
 
 
 def test_a_file_with_near_misses_is_read_and_an_empty_label_means_no_claim(tmp_path):
@@ -59,7 +60,28 @@ def test_an_adapter_from_before_the_checker_is_used_beside_the_shipped_checker(
 
 
 def test_the_prompt_for_a_pair_is_the_one_that_earlier_adapters_learned():
-    assert prompts.intersect(["One.", "Two."]) == "A: One. B: Two. Both say:"
+    assert prompts.intersect(["One.", "Two."]).text == "A: One. B: Two. Both say:"
+
+
+def test_each_token_of_a_prompt_says_how_far_all_sentences_share_its_word():
+    prompt = prompts.intersect(
+        ["The ferry stopped, Monday.", "Monday the ferry stops.", "B: Monday saw the ferry stop"]
+    )
+    found = [
+        (BASE.tokenizer.id_to_token(token).strip("▁"), kind.name) for token, kind in prompt.tokens()
+    ]
+    assert found[2:8] == [
+        ("The", "PHRASE"),
+        ("ferry", "PHRASE"),
+        ("stopped", "LACKING"),
+        (",", "NO_WORD"),
+        ("Monday", "WORD"),
+        (".", "NO_WORD"),
+    ]
+    assert ("stops", "LACKING") in found
+    assert {kind for _, kind in found[:2] + found[-4:]} == {"NO_WORD"}
+    pair = prompts.intersect(["Police arrested him.", "The arrest came."])
+    assert pair.overlaps[pair.text.index("arrested")] is Overlap.STEM
 
 
 def test_a_reference_marks_the_characters_that_it_keeps():
@@ -118,6 +140,7 @@ def test_what_the_command_teaches_is_what_the_models_then_do(tiny_base, tmp_path
     monkeypatch.setenv("EVALSITE_ADAPTER", str(tmp_path / "a"))
 
     assert model.Writer().write([prompts.intersect(PAIR)], 1)[0][0][0] == "Blue geese sing."
+    assert adapter.load(adapter.current(adapter.WRITER))[adapter.OVERLAPS].any(axis=1).all()
     (chances,) = model.Tagger().chances([PAIR[0]])
     assert "".join(np.array(list(PAIR[0]))[chances > 0.5]).split() == ["near", "Oslo"]
 
@@ -126,6 +149,23 @@ def test_what_the_command_teaches_is_what_the_models_then_do(tiny_base, tmp_path
     call_command("train_rewriter", *files[2:], "--out", tmp_path / "b")
     before, after = (adapter.load(tmp_path / name / "tagger.safetensors") for name in "ab")
     np.testing.assert_equal(after, before)
+
+
+@needs_torch
+def test_a_near_miss_makes_the_writer_less_likely_to_write_it(tiny_base, tmp_path, monkeypatch):
+    from generation.rewriter import training
+
+    monkeypatch.setattr(training, "LEARNING_RATE", 0.02)
+    monkeypatch.setenv("EVALSITE_ADAPTER", str(tmp_path))
+    red, blue = "Red geese sing.", "Blue geese sing."
+    # Blue is the commoner label, so only the near misses can make red the likelier.
+    groups = [examples.LabelledGroup(PAIR, red, blue)] * 3 + [
+        examples.LabelledGroup(PAIR, blue)
+    ] * 4
+    learned = training.train_writer(groups, None, passes=120, seed=0)
+    adapter.save(learned, adapter.file_in(tmp_path, adapter.WRITER))
+    (answers,) = model.Writer().write([prompts.intersect(PAIR)], 2)
+    assert [text for text, _ in answers] == [red, blue]
 
 
 @needs_torch
