@@ -97,7 +97,7 @@ class TextFile:
         self.name, self.data = name, data
         # --encoding is about the data, and not about the study file or mapping beside it.
         chosen = None if name.lower().endswith(".toml") else chosen_encoding()
-        self.encoding = chosen or ("utf-8" if _is_utf8(data) else _detect(data))
+        self.encoding = chosen or _detect(data)
         self._check()
 
     def open(self, newline: str | None = "") -> io.TextIOWrapper:
@@ -125,15 +125,6 @@ class TextFile:
             ) from error
 
 
-def _is_utf8(data: bytes) -> bool:
-    """Text in another encoding is hardly ever valid UTF-8, but for UTF-16, which has nulls."""
-    file = io.TextIOWrapper(io.BytesIO(data), "utf-8")
-    try:
-        return not any("\0" in piece for piece in iter(lambda: file.read(2**20), ""))
-    except UnicodeError:
-        return False
-
-
 def _detect(data: bytes) -> str:
     import chardet  # Slow to import.
 
@@ -144,7 +135,7 @@ def _detect(data: bytes) -> str:
         compat_names=False,
         no_match_encoding=None,
     )
-    return found["encoding"] or "utf-8"
+    return found["encoding"] or "utf-8"  # It names none for ASCII with a terminal's escape code.
 
 
 def decode(name: str, data: bytes) -> str:

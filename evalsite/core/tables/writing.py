@@ -1,23 +1,17 @@
 """Writing tables, some rows at a time, so that memory stays flat."""
 
-import html
-import io
+import csv
 import json
-import math
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
-from functools import partial
-from itertools import islice
-from numbers import Real
+from itertools import chain, islice
 from pathlib import Path
-from types import NoneType
+from types import SimpleNamespace
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from evalsite.core.errors import InputError
 from evalsite.core.tables import formulas
@@ -30,8 +24,6 @@ XLSX_CELL_LENGTH = 32_767
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
 # What a workbook spells as _x001B_: what XML cannot hold, and an underscore that would start that.
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_SHEET_NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-_TOO_LONG = "too long"
 
 
 def _pieces(columns: Sequence[str], rows: Rows) -> Iterator[list[Sequence[Any]]]:
@@ -47,32 +39,23 @@ def _pieces(columns: Sequence[str], rows: Rows) -> Iterator[list[Sequence[Any]]]
             yield [column_of(piece, column) for column in columns]
 
 
-def _spelled(cells: Sequence[Any], spell: Callable[[Any], str]) -> Iterator[str]:
-    """Most cells of a column repeat, so each distinct one is spelled only once."""
-    if set(map(type, cells)) - {str, NoneType} not in (set(), {int}, {float}):
-        return map(spell, cells)  # 1 equals 1.0 and True, but they are spelled differently.
-    return map({cell: spell(cell) for cell in set(cells)}.__getitem__, cells)
-
-
 def csv_lines(
     columns: Sequence[str], rows: Rows, *, escape: bool = True, delimiter: str = ","
 ) -> Iterator[str]:
-    """CSV in pieces of many rows. None is an empty cell.
-
-    This is three times as fast as the csv module, which goes through every character.
-    """
-
-    def spelled(cell: Any) -> str:
-        text = "" if cell is None else str(cell)
-        if escape and isinstance(cell, str):
-            text = formulas.escape(text)
-        if '"' in text or delimiter in text or "\n" in text or "\r" in text:
-            return '"' + text.replace('"', '""') + '"'
-        return text if text or len(columns) > 1 else '""'  # A blank line would be no row.
-
+    """CSV in pieces of many rows. None is an empty cell."""
     for piece in _pieces(columns, rows):
-        lines = zip(*(_spelled(cells, spelled) for cells in piece), strict=True)
-        yield "\n".join(map(delimiter.join, lines)) + "\n"
+        lines = zip(*(map(_escaped, piece) if escape else piece), strict=True)
+        written: list[str] = []
+        # The csv module quotes a carriage return only if the line terminator has one.
+        csv.writer(SimpleNamespace(write=written.append), delimiter=delimiter).writerows(lines)
+        yield "".join(f"{line[:-2]}\n" for line in written)
+
+
+def _escaped(cells: Sequence[Any]) -> Sequence[Any]:
+    """Most cells repeat and few need an escape, so each distinct text is looked at once."""
+    texts = {cell for cell in cells if isinstance(cell, str)}
+    risky = {text: safe for text in texts if (safe := formulas.escape(text)) != text}
+    return [risky.get(c, c) if isinstance(c, str) else c for c in cells] if risky else cells
 
 
 def _json_lines(columns: Sequence[str], rows: Rows, *, array: bool) -> Iterator[str]:
@@ -86,59 +69,38 @@ def _json_lines(columns: Sequence[str], rows: Rows, *, array: bool) -> Iterator[
 
 
 def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
-    """openpyxl makes all of the workbook but its rows, for which it takes six times as long."""
     from openpyxl import Workbook  # Slow to import, and most files are text.
+    from openpyxl.cell import WriteOnlyCell
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet["A1"].quotePrefix = True
-    book.save(empty := io.BytesIO())
-    name = sheet.path.lstrip("/")
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as xml:
-        xml.write(f'<worksheet xmlns="{_SHEET_NAMESPACE}"><sheetData>')
-        xml.writelines(_xlsx_rows(columns, rows, sheet["A1"].style_id))
-        xml.write("</sheetData></worksheet>")
-        xml.flush()
-        with ZipFile(empty) as parts, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=4) as archive:
-            for part in parts.namelist():
-                if part == name:
-                    archive.write(xml.name, name)
-                else:
-                    archive.writestr(part, parts.read(part))
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
 
+    def cell(value: Any, column: str, number: int) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        if len(text.encode("utf-16-le")) > 2 * XLSX_CELL_LENGTH:
+            raise InputError(
+                f"A cell of a workbook holds at most {XLSX_CELL_LENGTH:,} characters, and the "
+                f"{column[:50]} of row {number} has more. Ask for CSV."
+            )
+        risky = formulas.escape(text) != text
+        if not risky and not text.startswith("#"):
+            return text  # It is written much faster than a cell.
+        made = WriteOnlyCell(sheet, text)
+        made.data_type = "s"  # Or else "=1" would be a formula, and "#N/A" an error.
+        if risky:
+            made.quotePrefix = True  # It then stays text when somebody edits it.
+        return made
 
-def _xlsx_rows(columns: Sequence[str], rows: Rows, quoted_style: int) -> Iterator[str]:
-    from openpyxl.utils import get_column_letter
-
-    letters = [get_column_letter(place) for place, _ in enumerate(columns, 1)]
-    spelled, number = partial(_xlsx_cell, quoted_style), 0
-    for piece in _pieces(columns, rows):
-        for line in zip(*(_spelled(cells, spelled) for cells in piece), strict=True):
-            if (number := number + 1) > XLSX_ROWS:
+    try:
+        lines = chain.from_iterable(zip(*piece, strict=True) for piece in _pieces(columns, rows))
+        for number, line in enumerate(lines, 1):
+            if number > XLSX_ROWS:
                 raise InputError(f"A sheet holds at most {XLSX_ROWS:,} rows. Ask for CSV.")
-            if _TOO_LONG in line:
-                raise InputError(
-                    f"A cell of a workbook holds at most {XLSX_CELL_LENGTH:,} characters, and the "
-                    f"{columns[line.index(_TOO_LONG)][:50]} of row {number} has more. Ask for CSV."
-                )
-            own = [f'<c r="{c}{number}"{x}</c>' for c, x in zip(letters, line, strict=True) if x]
-            yield f'<row r="{number}">{"".join(own)}</row>'
-
-
-def _xlsx_cell(quoted_style: int, cell: Any) -> str:
-    """Its XML after its address. An inline string is never taken for a formula or an error."""
-    if cell is None or cell == "":
-        return ""
-    if isinstance(cell, bool):
-        return f' t="b"><v>{cell:d}</v>'
-    if isinstance(cell, Real | Decimal):
-        return f"><v>{cell}</v>" if math.isfinite(cell) else ""
-    text = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", str(cell))
-    if len(text.encode("utf-16-le")) > 2 * XLSX_CELL_LENGTH:
-        return _TOO_LONG
-    # With this style, it also stays text when somebody edits it.
-    style = f' s="{quoted_style}"' if formulas.escape(text) != text else ""
-    return f'{style} t="inlineStr"><is><t xml:space="preserve">{html.escape(text, False)}</t></is>'
+            sheet.append([cell(*each, number) for each in zip(line, columns, strict=True)])
+    finally:
+        book.save(file)  # Only this removes the sheet's temporary file.
 
 
 def check_destination(out: Path) -> None:
